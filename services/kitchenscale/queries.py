@@ -1,0 +1,44 @@
+"""What the orchestrator asks a predictor, and what each of the three answers."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class QueryLine(NamedTuple):
+    name: str
+    unit: str | None = None  # with `amount`, set when the line's amount is known
+    amount: float | None = None  # in ml, g or pieces
+    heading: bool = False
+    unplaced: bool = False  # the line's position in the list says nothing
+
+
+class Target(NamedTuple):
+    line: int
+    type: str | None = None  # the unit and quantity predictors need it
+    observed: float | None = None  # a hidden amount whose tail probability is wanted
+
+
+class Query(NamedTuple):
+    title: str
+    tags: Sequence[str]
+    servings: float | None
+    lines: Sequence[QueryLine]
+    targets: Sequence[Target]
+
+
+class TypeAnswer(NamedTuple):
+    probabilities: dict[str, float]
+    unfamiliar: bool
+
+
+class UnitAnswer(NamedTuple):
+    probabilities: dict[str, float]  # of the units of the target's type
+
+
+class QuantityAnswer(NamedTuple):
+    median: float
+    low: float
+    high: float
+    likeliest: Sequence[tuple[float, float]]  # amounts with their probabilities, likeliest first
+    tail: float | None  # the probability of an amount as far out as `Target.observed`, on its side
+    extrapolated: bool  # the servings lay outside the trained range, so the answer was scaled linearly
