@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from kitchenscale.errors import SetupError
-from kitchenscale.reading import Kind, Reading, plain_text, read_line, read_servings
+from kitchenscale.reading import Kind, Reading, holds_measure, plain_text, read_line, read_servings
 
 
 class Line(NamedTuple):
@@ -59,6 +59,7 @@ def _example(recipe: dict[str, Any]) -> Example:
 
 
 def _line(reading: Reading) -> Line:
-    if reading.measure is None:
+    # In "1 tablespoon water plus 2 cups water, divided", the first amount is only a part.
+    if reading.measure is None or holds_measure(reading.name.partition(" plus")[2]):
         return Line(reading.name, heading=reading.kind is Kind.HEADING)
     return Line(reading.name, reading.measure.unit, round(reading.measure.amount, 4), reading.packed)

@@ -10,10 +10,10 @@ from torch import Tensor, nn
 from transformers import BertConfig, BertModel
 
 from kitchenscale.bins import BINS, EXPONENTS, STEPS
+from kitchenscale.bundle import TASKS
 from kitchenscale.composer import FIRST_UNIT_STATE
 from kitchenscale.units import UNITS
 
-TASKS = ("type", "unit", "quantity")
 _IMPOSSIBLE = -1e4  # a logit whose probability is zero, yet finite in fp16
 
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from kitchenscale.bins import to_bin
-from kitchenscale.queries import Query, QueryLine
+from kitchenscale.queries import LONGEST_TEXT, Query, QueryLine
 from kitchenscale.units import BASE_UNIT, UNITS
 
 LAYOUT = "recipe"
@@ -25,7 +25,6 @@ _NO_LINE, _MISSING, _HEADING, _UNPLACED, FIRST_UNIT_STATE = range(5)
 
 WINDOW = 256
 _TITLE_TOKENS, _TAG_TOKENS, _NAME_TOKENS = 24, 32, 24
-_LONGEST_TEXT = 240  # characters: more than the token limits can use, so that the cache stays small
 
 Tensors = dict[str, NDArray[np.int64]]
 
@@ -89,7 +88,7 @@ class Composer:
         return rows
 
     def tokens(self, text: str) -> tuple[int, ...]:
-        return self._cached(text[:_LONGEST_TEXT])
+        return self._cached(text[:LONGEST_TEXT])
 
     def _tokenize(self, text: str) -> tuple[int, ...]:
         # The tokenizer has no added tokens, so a literal "[SEP]" is plain text.

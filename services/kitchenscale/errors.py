@@ -20,6 +20,14 @@ class Unsupported(Failure):
 class QueueFull(Failure):
     status = "RESOURCE_EXHAUSTED"
 
+    def __init__(self, message: str, retry_after: float = 0.25) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after  # seconds
+
+
+class BadToken(Failure):
+    status = "UNAUTHENTICATED"
+
 
 class Expired(Failure):
     status = "DEADLINE_EXCEEDED"
@@ -31,3 +39,9 @@ class PredictorDown(Failure):
 
 class SetupError(Failure):
     """A file, device, port or setting cannot be used."""
+
+
+def failure_for(status: str, message: str) -> Failure:
+    """The failure that a predictor reported over the wire."""
+    kinds = (InvalidInput, Unsupported, QueueFull, Expired, PredictorDown)
+    return next((kind for kind in kinds if kind.status == status), Failure)(message)

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+LONGEST_TEXT = 240  # characters of a name, title or tag that count: more than the encoder reads of one
+
 
 class QueryLine(NamedTuple):
     name: str

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -21,12 +21,15 @@ class CommaList(click.types.StringParamType):
     envvar_list_splitter = ","
 
 
-def setting(flag: str, *names: str, **details: Any) -> Decorator[Command]:
-    variable = "KITCHENSCALE_" + flag.split("/")[0].removeprefix("--").replace("-", "_").upper()
-    return click.option(flag, *names, envvar=variable, show_envvar=True, show_default=True, **details)
+def variable(flag: str) -> str:
+    return "KITCHENSCALE_" + flag.removeprefix("--").replace("-", "_").upper()
 
 
-def together(*settings: Decorator[Any]) -> Callable[[Command], Command]:
+def setting(flag: str, *names: str, **details: Any) -> Decorator:
+    return click.option(flag, *names, envvar=variable(flag), show_envvar=True, show_default=True, **details)
+
+
+def together(*settings: Decorator) -> Decorator:
     def decorate(command: Command) -> Command:
         for each in reversed(settings):
             command = each(command)
@@ -35,5 +38,5 @@ def together(*settings: Decorator[Any]) -> Callable[[Command], Command]:
     return decorate
 
 
-def device_setting(text: str) -> Decorator[Command]:
+def device_setting(text: str) -> Decorator:
     return setting("--device", type=click.Choice(["auto", "cpu", "cuda"]), default="auto", help=text)

@@ -80,5 +80,27 @@ def train(
     ready = prepared.is_prepared(corpus)
     data = prepared.load_prepared(corpus) if ready else prepared.prepare(corpus, encoder, vocabulary_size)
     chosen = training.Settings(**settings)
-    figures = training.train(data, out, chosen, device=device, workers=workers, start_from=start_from, teachers=teachers)
+    figures = training.train(
+        data, out, chosen, device=device, workers=workers, start_from=start_from, teachers=teachers
+    )
     click.echo(json.dumps(figures))
+
+
+@click.command()
+@click.argument("checkpoint", type=FOLDER)
+@setting("--out", type=NEW_FOLDER, required=True, help="Folder for the bundle.")
+@setting(
+    "--precision",
+    type=click.Choice(["int8", "fp16", "fp32"]),
+    default="int8",
+    help="int8 is the smallest and suits both devices; fp16 spares a GPU the rounding.",
+)
+@setting("--max-drift", type=click.FloatRange(0), help="How far answers may lie from torch's; by precision if unset.")
+def export(checkpoint: Path, out: Path, precision: str, max_drift: float | None) -> None:
+    """Turn CHECKPOINT into a bundle of three fused ONNX modules."""
+    _need("torch", "transformers", "optimum")
+    from kitchenscale_export.exporting import export_bundle
+
+    logging.getLogger().setLevel(logging.ERROR)  # the quantizer advises steps that do not suit a fused graph
+    drift = export_bundle(checkpoint, out, precision, max_drift)
+    click.echo(json.dumps({"bundle": str(out), "drift": drift._asdict()}))

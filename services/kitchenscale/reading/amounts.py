@@ -20,7 +20,8 @@ _PACKS = (r"cans?|tins?|jars?|packs?|packets?|packages?|pkgs?|pkts?|box(?:es)?|b
 _PACK = re.compile(rf"[ -]?(?:(?:sized?|small|medium|large) )?(?:{_PACKS})\b\.?", re.I)
 _NUMBER_IN_NAME = re.compile(
     r"\d{1,3}(?:[.,]\d)?(?: ?(?:-|to) ?\d{1,3})?[ -]?(?:%|percent|per cent|proof\b)|0{1,3} (?=[^\W\d])(?:\w+ )?flour"
-    r"|(?:\d|three|four|five|seven|nine|twelve|fifteen|1[0-5])[ -](?:spice|grain|cheese (?:blend|mix)|bean (?:mix|soup))\b"
+    r"|(?:\d|three|four|five|seven|nine|twelve|fifteen|1[0-5])[ -]"
+    r"(?:spice|grain|cheese (?:blend|mix)|bean (?:mix|soup))\b"
     r"|(?:7|seven)[ -]?up\b|1,?000 island|10 ?x (?:\w+ )?sugar|\d\d/\d\d (?=[^\W\d])|\d{1,2}(?:st|nd|rd|th)\b"
     r"|half(?:[ -](?:and|&|n|'n')[ -]|&)half|half[ -](?:fat|cream)|a 1 (?:steak )?sauce|a la\b",
     re.I,
@@ -34,10 +35,10 @@ _LENGTH = re.compile(
 _WHOLE_BEFORE_FRACTION = re.compile(r"(\d{1,3}) (?=\d/)")
 _ONE_PIECE = re.compile(r".{0,16}\b(?:piece|knob|length|chunk|stick|strip|cube|slice|thumb)\b", re.I)
 _LOOSE_ONE = re.compile(rf"(?:{HEAPED} )?(?:{_PACKS}|bunch|handful|stick|sprig|knob|head|slice)(?<!s) of ", re.I)
-_BARE_SPOON = re.compile(r"(?:tablespoons?|teaspoons?|tbsps?|tsps?|cups|pounds|ounces|grams)\b", re.I)
+_BARE_SPOON = re.compile(r"(?:tablespoons?|teaspoons?|tbsps?|tsps?|cups|pounds|ounces|grams|pinches|dashes)\b", re.I)
 _PART_OF = re.compile(
-    r"(?:(?:the|finely|freshly|fresh|grated|pared|squeezed|lemon|lime|orange|and|&|juice|zest|rind|peel|seeds|leaves),? )"
-    r"{0,6}(?:juice|zest|rind|peel|seeds|leaves) (?:of |from )?",
+    r"(?:(?:the|finely|freshly|fresh|grated|pared|squeezed|lemon|lime|orange|and|&|juice|zest|rind|peel"
+    r"|seeds|leaves),? ){0,6}(?:juice|zest|rind|peel|seeds|leaves) (?:of |from )?",
     re.I,
 )
 _LABEL = re.compile(r"[^\d:]{1,30}: ")
@@ -49,16 +50,28 @@ _BRACKETS = re.compile(r" ?[(\[](?P<inside>[^()\[\]]{0,80})[)\]]")
 _CLOSE = re.compile(r"[^()\[\]]{0,60}[)\]]")
 _EACH = re.compile(r"[ -]each\b", re.I)
 _IN_ALL = re.compile(r"[^()]{0,20}\b(?:total|in all|altogether)\b", re.I)
-_NUMBER_START = re.compile(r"(?<=[ (\[:,])(?:about |approx\.? |~)?(?:\.?\d|(?:an?|one|two|three|four|half) |pinch|dash)",
-                           re.I)  # fmt: skip
+_NUMBER_START = re.compile(
+    r"(?<=[ (\[:,])(?:about |approx\.? |~)?(?:\.?\d|(?:an?|one|two|three|four|half) |pinch|dash)", re.I
+)
 _CLAUSE_END = re.compile(r" ?(?:$|[,;)\](]|\.$|for\b|or\b|total\b)", re.I)
-_LEADS_ELSEWHERE = re.compile(r"\b(?:in|into|with|per|of|from|for|to|plus|and|or|than|each|makes?|yields?)[ (]{1,2}$", re.I)
-_TRAILING_COUNT = re.compile(r"(?:: ?| - |, | ?\(| x ?|(?<=s) )(?=[\d/. -]{1,9}(?: ?(?:pcs?|pieces?|nos?|x|large"
-                             r"|medium|small|whole|cloves?|slices?|sprigs?|bunch(?:es)?|cans?)\.?)?\)?$)", re.I)  # fmt: skip
+_LEADS_ELSEWHERE = re.compile(
+    r"\b(?:in|into|with|per|of|from|for|to|plus|and|or|than|each|makes?|yields?)[ (]{1,2}$", re.I
+)
+_TRAILING_COUNT = re.compile(
+    r"(?:: ?| - |, | ?\(| x ?|(?<=s) )(?=[\d/. -]{1,9}(?: ?(?:pcs?|pieces?|nos?|x|large"
+    r"|medium|small|whole|cloves?|slices?|sprigs?|bunch(?:es)?|cans?)\.?)?\)?$)",
+    re.I,
+)
 _TRAILING_PLUS = re.compile(r"[,;]? (?:plus|\+) (?=.{1,30}$)", re.I)
 _BEFORE_NAME = re.compile(r"[ ,.:;)\]/-]*(?:of )?", re.I)
 _STRAY_NUMBER = re.compile(r"[.,/:]?\d|e[+-]?\d", re.I)
-_FOREIGN_MEASURE = re.compile(r" (?:parts?|pecks?|bushels?|gills?|drams?|jiggers?|spoons?|spoonfuls?|glass(?:es)?)\b", re.I)
+_MISSPELT_UNIT = re.compile(r"(?!x)[^\W\d]{1,2}(?![^\W\d])", re.I)
+_NOT_A_FOOD = re.compile(
+    r" (?:with|in|into|to|and|for|at|until|minutes?|mins?|hours?|degrees?|calories)\b(?!-)| ?°", re.I
+)
+_FOREIGN_MEASURE = re.compile(
+    r" (?:parts?|pecks?|bushels?|gills?|drams?|jiggers?|spoons?|spoonfuls?|glass(?:es)?)\b", re.I
+)
 
 
 def split_amount(text: str) -> Split | None:
@@ -72,6 +85,11 @@ def split_amount(text: str) -> Split | None:
         if split.name[:1].isalpha() and not counted:
             return split
     return _trailing(text)
+
+
+def holds_measure(name: str) -> bool:
+    """Whether a volume or a weight is left in a name: "water, plus 2 cups for the pan"."""
+    return _inner_measure(name, 1) is not None
 
 
 def _leading(text: str) -> Split | None:
@@ -127,6 +145,10 @@ def _counted(text: str, found: Found) -> Split | None:
         raise Doubtful("the number is malformed")
     if _FOREIGN_MEASURE.match(text, end):
         raise Doubtful("the unit has no fixed size")
+    if _MISSPELT_UNIT.match(text, end):
+        raise Doubtful("the unit is unknown")
+    if _NOT_A_FOOD.match(text, end):
+        raise Doubtful("the number does not count an ingredient")
     end = _skip(_TIMES, text, end)
     if split := _size_then_pack(text, count, end) or _pack_then_size(text, count, end):
         return split

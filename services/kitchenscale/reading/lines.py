@@ -35,7 +35,8 @@ _BOLD = re.compile(r"\s*(?:\*\*[^*]+\*\*|__[^_]+__|<(b|strong)>[^<]+</\1>)\s*$",
 _WORDED_HEADING = re.compile(
     r"(?:for|to make) (?!.{0,40}[:,] ?\w)|(?:special )?equipment\b|notes?:|available (?:at|in|from)\b|ingredient info\b"
     r"|(?:(?:the )?(?:sauce|filling|toppings?|crust|dressing|frosting|glaze|marinade|garnish(?:es)?|batter|dough|base"
-    r"|cake|salad|assembly|method|optional|streusel)|(?:\w+ )?ingredients|to (?:serve|garnish|finish|decorate|assemble))$",
+    r"|cake|salad|assembly|method|optional|streusel)|(?:\w+ )?ingredients"
+    r"|to (?:serve|garnish|finish|decorate|assemble))$",
     re.I,
 )
 _LIST_NUMBER = re.compile(r"\(?\d{1,2}[.)] ")

@@ -1,0 +1,134 @@
+"""The gRPC clients."""
+
+from collections.abc import AsyncGenerator, AsyncIterator, Generator, Iterator
+from typing import Any
+
+import grpc
+
+from kitchenscale_client.channels import (
+    MESSAGE_BYTES,
+    MOST_RETRIES,
+    REPLICA_GONE,
+    RETRY_HINT,
+    TLS,
+    bearer,
+    open_channel,
+)
+from kitchenscale_client.errors import InvalidRecipe, KitchenScaleError, error_for
+from kitchenscale_client.methods import AsyncMethods, Methods
+from kitchenscale_client.v1 import recipe_service_pb2 as api
+from kitchenscale_client.v1.recipe_service_pb2_grpc import RecipeServiceStub
+
+DEFAULT_TARGET = "127.0.0.1:50051"
+_RETRY_ON = (*REPLICA_GONE, "RESOURCE_EXHAUSTED")
+
+
+class Client(Methods):
+    """Calls an orchestrator. Make one and share it between threads.
+
+    `target` is HOST:PORT, or IP:PORT,IP:PORT for several replicas. A call that finds the service unavailable or
+    overloaded is tried up to `retries` more times, with back-off. A stream is retried only until its first answer.
+    """
+
+    def __init__(
+        self,
+        target: str = DEFAULT_TARGET,
+        *,
+        tls: TLS | None = None,
+        token: str | None = None,
+        retries: int = MOST_RETRIES,
+    ) -> None:
+        self._metadata = bearer(token)
+        self._channel = open_channel(grpc, target, tls, retries, _RETRY_ON)
+        self._stub: Any = RecipeServiceStub(self._channel)  # type: ignore[no-untyped-call]
+
+    def close(self) -> None:
+        self._channel.close()
+
+    def _call(self, method: str, request: Any, timeout: float) -> Any:
+        try:
+            return getattr(self._stub, method)(_sized(request), timeout=timeout, metadata=self._metadata)
+        except grpc.RpcError as error:
+            raise translate(error) from None
+
+    def _stream(
+        self, requests: Iterator[api.StreamRecipesRequest], timeout: float | None
+    ) -> Generator[api.StreamRecipesResponse, None, None]:
+        raised: list[Exception] = []
+
+        def sending() -> Iterator[api.StreamRecipesRequest]:
+            # gRPC would swallow the caller's own exception. It is raised once the answers so far are in.
+            try:
+                yield from map(_sized, requests)
+            except Exception as error:
+                raised.append(error)
+
+        call = self._stub.StreamRecipes(sending(), timeout=timeout, metadata=self._metadata)
+        try:
+            yield from call
+        except grpc.RpcError as error:
+            raise translate(error) from None
+        finally:
+            call.cancel()
+        if raised:
+            raise raised[0]
+
+
+class AsyncClient(AsyncMethods):
+    """As `Client`, for asyncio. Make it inside the event loop that will use it."""
+
+    def __init__(
+        self,
+        target: str = DEFAULT_TARGET,
+        *,
+        tls: TLS | None = None,
+        token: str | None = None,
+        retries: int = MOST_RETRIES,
+    ) -> None:
+        self._metadata = bearer(token)
+        self._channel = open_channel(grpc.aio, target, tls, retries, _RETRY_ON)
+        self._stub: Any = RecipeServiceStub(self._channel)  # type: ignore[no-untyped-call]
+
+    async def close(self) -> None:
+        await self._channel.close()
+
+    async def _call(self, method: str, request: Any, timeout: float) -> Any:
+        try:
+            return await getattr(self._stub, method)(_sized(request), timeout=timeout, metadata=self._metadata)
+        except grpc.RpcError as error:
+            raise translate(error) from None
+
+    async def _stream(
+        self, requests: AsyncIterator[api.StreamRecipesRequest], timeout: float | None
+    ) -> AsyncGenerator[api.StreamRecipesResponse, None]:
+        raised: list[Exception] = []
+
+        async def sending() -> AsyncIterator[api.StreamRecipesRequest]:
+            try:
+                async for request in requests:
+                    yield _sized(request)
+            except Exception as error:
+                raised.append(error)
+
+        call = self._stub.StreamRecipes(sending(), timeout=timeout, metadata=self._metadata)
+        try:
+            async for reply in call:
+                yield reply
+        except grpc.RpcError as error:
+            raise translate(error) from None
+        finally:
+            call.cancel()
+        if raised:
+            raise raised[0]
+
+
+def _sized(request: Any) -> Any:
+    """gRPC reports an oversized message as overload, which would be retried in vain."""
+    if request.ByteSize() > MESSAGE_BYTES:
+        raise InvalidRecipe(f"the request has {request.ByteSize():,} bytes, and the limit is {MESSAGE_BYTES:,}")
+    return request
+
+
+def translate(error: Any) -> KitchenScaleError:
+    hints = [int(value) / 1000 for key, value in error.trailing_metadata() or () if key == RETRY_HINT]
+    return error_for(error.code().name, error.details() or error.code().name, hints[0] if hints else None)

@@ -1,0 +1,126 @@
+"""What comes back. These mirror the contract's messages, with enums as plain names."""
+
+from dataclasses import dataclass
+
+from kitchenscale_client.errors import KitchenScaleError
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """A warning: a doubt that does not stop the answer."""
+
+    code: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class ModelVersions:
+    type: str
+    unit: str
+    quantity: str
+
+
+@dataclass(frozen=True, slots=True)
+class Measure:
+    """An amount that the recipe states. `amount` is in ml, g or pieces; the values are in `unit`."""
+
+    type: str
+    unit: str
+    value: float
+    text: str
+    amount: float
+    min_value: float
+    max_value: float
+
+
+@dataclass(frozen=True, slots=True)
+class Alternative:
+    unit: str
+    value: float
+    text: str
+    amount: float
+    probability: float
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """An amount that the model proposes. `amount` and its 80% interval are in ml, g or pieces."""
+
+    type: str
+    unit: str
+    value: float
+    text: str
+    amount: float
+    low: float
+    high: float
+    low_text: str
+    high_text: str
+    type_probabilities: dict[str, float]
+    unit_probabilities: dict[str, float]
+    alternatives: list[Alternative]
+    discretionary: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    suspect: bool
+    tail_probability: float
+    expected: Estimate
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """`source` is "given", "estimated", "heading", "blank" or "unreadable"."""
+
+    line: str
+    name: str
+    source: str
+    display: str
+    measure: Measure | None
+    estimate: Estimate | None
+    check: Check | None
+    warnings: list[Notice]
+
+    @property
+    def amount(self) -> float | None:
+        """The given or estimated amount, in ml, g or pieces."""
+        quantity = self.measure or self.estimate
+        return quantity.amount if quantity else None
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """One recipe's answer. In a batch or a stream, a failed recipe has only its `id` and `error`."""
+
+    id: str
+    title: str
+    servings: float | None
+    ingredients: list[Line]
+    warnings: list[Notice]
+    model_versions: ModelVersions
+    error: KitchenScaleError | None
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    estimate: Estimate
+    warnings: list[Notice]
+    model_versions: ModelVersions
+
+
+@dataclass(frozen=True, slots=True)
+class PredictorInfo:
+    name: str
+    model_version: str
+    device: str
+    precision: str
+    capabilities: list[str]
+    error: KitchenScaleError | None
+
+
+@dataclass(frozen=True, slots=True)
+class Info:
+    version: str
+    predictors: list[PredictorInfo]
+    capabilities: list[str]
+    limits: dict[str, float]

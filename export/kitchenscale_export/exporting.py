@@ -1,0 +1,48 @@
+"""Takes a checkpoint to a bundle."""
+
+import tempfile
+from pathlib import Path
+
+from kitchenscale.bundle import CAPABILITIES, FOODS, MANIFEST, TASKS, TOKENIZER, Bundle, Manifest, checksum, module_file
+from kitchenscale.errors import SetupError
+from kitchenscale_export.checkpoint import load_checkpoint
+from kitchenscale_export.drift import Drift, measure_drift
+from kitchenscale_export.graphs import build_graph
+from kitchenscale_export.vocabulary import build_tokenizer
+
+MOST_DRIFT = {"int8": 0.03, "fp16": 0.005, "fp32": 0.0005}
+
+
+def export_bundle(checkpoint: Path, out: Path, precision: str = "int8", most_drift: float | None = None) -> Drift:
+    """`out` appears whole, and only if the bundle answers as torch does."""
+    if out.exists() and any(out.iterdir()):
+        raise SetupError(f"{out} is not empty: choose another --out, or remove it")
+    about, model = load_checkpoint(checkpoint)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=out.parent, prefix=f".{out.name}.") as scratch:
+        files = {module_file(task): build_graph(model, task, precision, Path(scratch)) for task in TASKS}
+        files[TOKENIZER] = build_tokenizer(about.pieces).to_str().encode()
+        files[FOODS] = "".join(f"{food}\n" for food in about.foods).encode()
+        manifest = Manifest(
+            layout=about.layout,
+            precision=precision,
+            types=about.types,
+            units=about.units,
+            capabilities=list(CAPABILITIES),
+            servings_range=about.servings_range,
+            interval_tail=about.interval_tail,
+            checksums={name: checksum(content) for name, content in files.items()},
+            training=about.training,
+            figures=about.figures,
+        )
+        draft = Path(scratch, "bundle")
+        draft.mkdir()
+        for name, content in (files | {MANIFEST: manifest.to_json().encode()}).items():
+            (draft / name).write_bytes(content)
+        drift = measure_drift(about, model, Bundle(draft))
+        allowed = MOST_DRIFT[precision] if most_drift is None else most_drift
+        for task, distance in drift._asdict().items():
+            if not distance <= allowed:
+                raise SetupError(f"the {task} module drifts from torch by {distance:.4f}, and {allowed} is allowed")
+        draft.replace(out)
+    return drift

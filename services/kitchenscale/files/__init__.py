@@ -1,0 +1,1 @@
+"""Reads recipes from files as people save them, and writes results."""

@@ -1,0 +1,68 @@
+"""Sends a file's recipes in batches and gives the answers back in order, with flat memory."""
+
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from kitchenscale.files.records import Row
+from kitchenscale_client import InvalidRecipe, KitchenScaleError, Recipe, Result
+
+One = Callable[[Recipe], Result]
+Many = Callable[[list[Recipe]], list[Result]]
+Answered = tuple[Row, Result | None]
+
+_RECIPES, _LINES, _CHARACTERS = 64, 2000, 200_000  # a batch's; far below a server's limits
+_BATCHES_IN_FLIGHT = 3
+_THE_RECIPES_OWN_FAULT = ("INVALID_ARGUMENT", "FAILED_PRECONDITION", "INTERNAL")
+
+
+def answer_rows(rows: Iterable[Row], one: One, many: Many | None = None) -> Generator[Answered, None, None]:
+    """A refused recipe comes back with its row's error set. If the service itself fails, that is raised."""
+    pool = ThreadPoolExecutor(_BATCHES_IN_FLIGHT)
+    pending: deque[Future[list[Answered]]] = deque()
+    try:
+        for batch in _batches(rows):
+            pending.append(pool.submit(_answer, batch, one, many))
+            if len(pending) == _BATCHES_IN_FLIGHT:
+                yield from pending.popleft().result()
+        while pending:
+            yield from pending.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    batch: list[Row] = []
+    lines = characters = 0
+    for row in rows:
+        own_lines, own_characters = len(row.recipe.ingredients) if row.recipe else 0, len(repr(row.recipe))
+        if batch and (
+            len(batch) == _RECIPES or lines + own_lines > _LINES or characters + own_characters > _CHARACTERS
+        ):
+            yield batch
+            batch, lines, characters = [], 0, 0
+        batch.append(row)
+        lines, characters = lines + own_lines, characters + own_characters
+    if batch:
+        yield batch
+
+
+def _answer(batch: list[Row], one: One, many: Many | None) -> list[Answered]:
+    recipes = [row.recipe for row in batch if row.recipe]
+    try:
+        results = iter(many(recipes) if many and recipes else ())
+    except InvalidRecipe:  # the batch is past this server's limits
+        results = iter(())
+    return [_settle(row, row.recipe, next(results, None), one) if row.recipe else (row, None) for row in batch]
+
+
+def _settle(row: Row, recipe: Recipe, result: Result | None, one: One) -> Answered:
+    """A recipe that the batch did not answer goes again alone, where the client retries it."""
+    try:
+        if result and result.error and result.error.code in _THE_RECIPES_OWN_FAULT:
+            raise result.error
+        return row, result if result and not result.error else one(recipe)
+    except KitchenScaleError as error:
+        if error.code not in _THE_RECIPES_OWN_FAULT:
+            raise
+        return row._replace(error=str(error)), None

@@ -1,0 +1,52 @@
+"""Every Prometheus metric. They have a registry of their own, so an embedding program's is left alone."""
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, disable_created_metrics
+
+disable_created_metrics()  # type: ignore[no-untyped-call]
+REGISTRY = CollectorRegistry()
+
+_SECONDS = (0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120)
+_POWERS_OF_TWO = (1, 2, 4, 8, 16, 32, 64, 128, 256, 512)
+
+
+def _counter(name: str, text: str, *labels: str) -> Counter:
+    return Counter(f"kitchenscale_{name}", text, labels, registry=REGISTRY)
+
+
+def _gauge(name: str, text: str, *labels: str) -> Gauge:
+    return Gauge(f"kitchenscale_{name}", text, labels, registry=REGISTRY, multiprocess_mode="livesum")
+
+
+def _histogram(name: str, text: str, *labels: str, buckets: tuple[float, ...] = _SECONDS) -> Histogram:
+    return Histogram(f"kitchenscale_{name}", text, labels, buckets=buckets, registry=REGISTRY)
+
+
+# Every service
+READY = _gauge("ready", "Processes that are ready for calls.", "component")
+REQUESTS = _counter("requests_total", "Calls ended, by gRPC status.", "component", "method", "code")
+REQUEST_SECONDS = _histogram(
+    "request_duration_seconds", "Time from a call's arrival to its end.", "component", "method"
+)
+
+# The orchestrator
+RECIPES = _counter("recipes_total", "Recipes ended, by gRPC status.", "priority", "code")
+IN_FLIGHT = _gauge("recipes_in_flight", "Recipes admitted and not yet answered.", "priority")
+STAGE_SECONDS = _histogram("stage_duration_seconds", "A recipe's time in each stage.", "stage")
+PREDICTOR_CALLS = _counter("predictor_calls_total", "Merged calls to a predictor, by gRPC status.", "predictor", "code")
+CACHE_LOOKUPS = _counter("cache_lookups_total", "Lookups in the result cache.", "result")
+ESTIMATES = _counter("estimates_total", "Estimates, by the unit shown.", "unit")
+UNFAMILIAR = _counter("unfamiliar_estimates_total", "Estimates for ingredients that the model hardly knows.", "type")
+INTERVAL_WIDTH = _histogram(
+    "interval_width_decades", "Width of the 80% intervals, in log10.", "type", buckets=(0.1, 0.3, 0.5, 0.7, 1, 1.5, 2)
+)
+
+# The predictors. A row is one pass of the encoder: a recipe, or a window of a long one.
+MODEL = _gauge("model_info", "The model and device in use.", "predictor", "version", "device", "precision")
+CPU_FALLBACK = _gauge("cpu_fallback", "1 if a GPU is present but could not be used.", "predictor")
+QUEUE_ROWS = _gauge("queue_rows", "Rows waiting for the device.", "predictor")
+QUEUE_SECONDS = _histogram("queue_wait_seconds", "A row's wait for the device.", "predictor")
+DROPPED_ROWS = _counter("dropped_rows_total", "Rows that got no answer from the device.", "predictor", "reason")
+BATCH_ROWS = _histogram("batch_rows", "Rows in a batch.", "predictor", buckets=_POWERS_OF_TWO)
+BATCH_TOKENS = _counter("batch_tokens_total", "Tokens sent to the device, real or padding.", "predictor", "kind")
+INFERENCE_SECONDS = _histogram("inference_duration_seconds", "A batch's time on the device.", "predictor")
+DEVICE_BUSY = _counter("device_busy_seconds_total", "Time in which the device was running a batch.", "predictor")

@@ -1,0 +1,28 @@
+"""Judges given amounts. A line must not see its own, so lines are hidden in a few folds."""
+
+from kitchenscale.converter import system_of
+from kitchenscale.orchestrating.estimates import converter, write_interval
+from kitchenscale.orchestrating.intake import Choices, ReadRecipe
+from kitchenscale.queries import QuantityAnswer, Target
+from kitchenscale.reading import Measure
+from kitchenscale_client.v1 import result_pb2
+
+_FOLDS = 4
+_SUSPECT_TAIL = 0.012
+_SUSPECT_RATIO = 2.5  # however sure the model is, a cook may use somewhat more or less
+
+
+def folds(recipe: ReadRecipe) -> list[list[Target]]:
+    measures = ((index, entry.reading.measure) for index, entry in enumerate(recipe.entries))
+    given = [Target(index, measure.type, measure.amount) for index, measure in measures if measure]
+    return [given[start::_FOLDS] for start in range(min(_FOLDS, len(given)))]
+
+
+def write_check(
+    check: result_pb2.Check, measure: Measure, expected: QuantityAnswer, system: str, choices: Choices
+) -> None:
+    tail = expected.tail or 0.0
+    ratio = max(measure.amount / expected.median, expected.median / measure.amount)
+    check.suspect, check.tail_probability = tail < _SUSPECT_TAIL and ratio > _SUSPECT_RATIO, round(tail, 6)
+    own = choices.system or system_of(measure.unit) or system
+    write_interval(check.expected, expected, converter(measure.type, [(measure.unit, 1)], own, None, choices), 1)

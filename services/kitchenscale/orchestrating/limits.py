@@ -1,0 +1,29 @@
+"""The most that a request may hold."""
+
+from dataclasses import dataclass
+
+from kitchenscale.errors import InvalidInput
+from kitchenscale_client.channels import MESSAGE_BYTES
+
+
+@dataclass(frozen=True)
+class Limits:
+    lines_per_recipe: int = 200
+    characters_per_line: int = 1000
+    tags_per_recipe: int = 100
+    recipes_per_call: int = 1000
+    lines_per_call: int = 10_000
+    message_bytes: int = MESSAGE_BYTES
+    servings: float = 10_000
+
+    def check_text(self, field: str, text: str) -> None:
+        at_most(field, len(text), self.characters_per_line, "characters")
+
+    def check_servings(self, field: str, servings: float) -> None:
+        if not 0 < servings <= self.servings:
+            raise InvalidInput(f"{field} must be above 0 and at most {self.servings:,g}, not {servings:g}")
+
+
+def at_most(field: str, count: int, limit: int, things: str) -> None:
+    if count > limit:
+        raise InvalidInput(f"{field} has {count:,} {things}, and the limit is {limit:,}")

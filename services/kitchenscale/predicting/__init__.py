@@ -1,0 +1,1 @@
+"""One predictor: a composer and a batcher in front of an ONNX module."""

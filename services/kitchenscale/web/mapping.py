@@ -1,0 +1,103 @@
+"""The JSON form of the contract: protobuf's own, but with plain enum names, and an ingredient may be just its line."""
+
+import json
+import re
+from functools import cache
+from typing import Any
+
+from google.protobuf import json_format
+from google.protobuf.message import Message
+
+from kitchenscale.errors import InvalidInput
+
+ROUTES = {
+    "PredictIngredient": "/v1/predict",
+    "CompleteRecipe": "/v1/complete",
+    "CheckRecipe": "/v1/check",
+    "RescaleRecipe": "/v1/rescale",
+    "CompleteRecipes": "/v1/batch",
+    "GetInfo": "/v1/info",
+}
+HTTP_STATUS = {
+    "INVALID_ARGUMENT": 400,
+    "FAILED_PRECONDITION": 400,
+    "UNAUTHENTICATED": 401,
+    "RESOURCE_EXHAUSTED": 429,
+    "INTERNAL": 500,
+    "UNAVAILABLE": 503,
+    "DEADLINE_EXCEEDED": 504,
+}
+_LONGEST_MESSAGE = 300
+
+
+@cache
+def plain_names(enum: Any) -> dict[str, str]:
+    """From "UNIT_CUP" to "cup"."""
+    prefix = enum.values[0].name.removesuffix("UNSPECIFIED")
+    return {value.name: value.name.removeprefix(prefix).lower() for value in enum.values}
+
+
+def parse(body: bytes, message: Message) -> None:
+    try:
+        content = json.loads(body)
+    except RecursionError:
+        raise InvalidInput("the JSON is nested too deeply") from None
+    except ValueError as error:
+        raise InvalidInput(f"the body is not valid JSON: {error}") from None
+    try:
+        json_format.ParseDict(_inward(content, message.DESCRIPTOR, "the body"), message)
+    except (json_format.ParseError, ValueError, OverflowError, RecursionError) as error:
+        raise InvalidInput(re.sub(r"\s+", " ", ascii(str(error))[1:-1])[:_LONGEST_MESSAGE]) from None
+
+
+def render(message: Message) -> dict[str, Any]:
+    content = json_format.MessageToDict(
+        message, always_print_fields_with_no_presence=True, preserving_proto_field_name=True
+    )
+    return _outward(content, message.DESCRIPTOR)
+
+
+def _inward(content: Any, descriptor: Any, path: str) -> Any:
+    if descriptor.name == "Ingredient" and isinstance(content, str):
+        return {"line": content}
+    if not isinstance(content, dict):
+        raise InvalidInput(f"{path} must be an object")
+    for name, value in content.items():
+        field = descriptor.fields_by_name.get(name) if name.isascii() and name.isidentifier() else None
+        if field is None:
+            raise InvalidInput(f"{path} has no field {name[:40]!a}; it has {', '.join(descriptor.fields_by_name)}")
+        place = name if path == "the body" else f"{path}.{name}"
+        if value is not None and field.is_repeated != isinstance(value, list):
+            raise InvalidInput(f"{place} must {'be' if field.is_repeated else 'not be'} a list")
+        if isinstance(value, list):
+            content[name] = [_inward_value(each, field, f"{place}[{n}]") for n, each in enumerate(value)]
+        elif value is not None:
+            content[name] = _inward_value(value, field, place)
+    return content
+
+
+def _inward_value(value: Any, field: Any, place: str) -> Any:
+    if field.message_type:
+        return _inward(value, field.message_type, place)
+    if field.enum_type:
+        names = plain_names(field.enum_type)
+        if (found := next((full for full, plain in names.items() if value in (full, plain)), None)) is None:
+            raise InvalidInput(f"{place} must be one of: {', '.join(list(names.values())[1:])}")
+        return found
+    kind, wanted = {field.TYPE_STRING: ((str,), "text"), field.TYPE_BOOL: ((bool,), "true or false")}.get(
+        field.type, ((int, float), "a number")
+    )
+    if type(value) not in kind:
+        raise InvalidInput(f"{place} must be {wanted}")
+    return value
+
+
+def _outward(content: dict[str, Any], descriptor: Any) -> dict[str, Any]:
+    for name, value in content.items():
+        field = descriptor.fields_by_name[name]
+        if field.enum_type:
+            content[name] = plain_names(field.enum_type).get(value, "unknown")
+        elif field.message_type:
+            for each in value if field.is_repeated else [value]:
+                _outward(each, field.message_type)
+    return content

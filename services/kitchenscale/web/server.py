@@ -1,0 +1,71 @@
+"""The web service: its routes, its headers and its life cycle."""
+
+from pathlib import Path
+
+import grpc
+from aiohttp import web
+
+from kitchenscale.errors import SetupError
+from kitchenscale.serving.health import Health
+from kitchenscale.serving.lifecycle import Listening
+from kitchenscale.serving.server import run_until_stopped
+from kitchenscale.web.gateway import Gateway, Handler, error_response
+from kitchenscale.web.mapping import ROUTES
+from kitchenscale_client.channels import MESSAGE_BYTES, MOST_RETRIES, REPLICA_GONE, TLS, open_channel
+
+_STATIC = Path(__file__).parent / "static"
+_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml",
+          ".json": "application/json"}  # fmt: skip
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-cache",
+}
+
+
+async def run_web(target: str, tls: TLS | None, listening: Listening) -> None:
+    try:
+        channel = open_channel(grpc.aio, target, tls, MOST_RETRIES, REPLICA_GONE)
+    except ValueError as error:
+        raise SetupError(str(error)) from error
+    async with channel:
+        application = _application(Gateway(channel, listening))
+        runner = web.AppRunner(
+            application, access_log=None, handler_cancellation=True, shutdown_timeout=listening.drain_timeout
+        )
+        await runner.setup()
+        port = listening.free_port(listening.port)
+        site = web.TCPSite(runner, listening.host, port, ssl_context=listening.tls.context())
+        await run_until_stopped("web", listening, Health("web", (), lambda: True), port, site.start, runner.cleanup)
+
+
+def _application(gateway: Gateway) -> web.Application:
+    application = web.Application(client_max_size=MESSAGE_BYTES, middlewares=[_finish])
+    for name, route in ROUTES.items():
+        application.router.add_route("GET" if name == "GetInfo" else "POST", route, gateway.rpc(name))
+    application.router.add_post("/page/paste", gateway.paste())
+    for path in _STATIC.iterdir():
+        if path.suffix in _TYPES:
+            application.router.add_get("/" + path.name.removesuffix("index.html"), _file(path))
+    return application
+
+
+def _file(path: Path) -> Handler:
+    content = path.read_bytes()
+
+    async def send(_: web.Request) -> web.Response:
+        return web.Response(body=content, content_type=_TYPES[path.suffix], charset="utf-8")
+
+    return send
+
+
+@web.middleware
+async def _finish(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        response = await handler(request)
+    except (web.HTTPNotFound, web.HTTPMethodNotAllowed) as error:
+        response = error_response(error.status, "UNIMPLEMENTED", "no such route and method: see /openapi.json")
+        response.headers.update({name: value for name, value in error.headers.items() if name == "Allow"})
+    response.headers.update(_HEADERS)
+    return response
