@@ -12,6 +12,7 @@ class Call(NamedTuple):
     deadline: float  # on the clock of time.monotonic
     bulk: bool = False  # it yields to single calls
     request_id: str = ""
+    traceparent: str = ""  # set while the call is being traced
 
 
 def with_margin(timeout: float) -> float:

@@ -14,6 +14,7 @@ from kitchenscale.cli.options import FILE, POSITIVE, Decorator, setting, togethe
 from kitchenscale.errors import SetupError
 from kitchenscale.orchestrating.limits import Limits
 from kitchenscale.serving.logs import start_logging
+from kitchenscale.serving.tracing import start_tracing
 
 if TYPE_CHECKING:
     from kitchenscale.serving.lifecycle import Listening
@@ -43,6 +44,7 @@ def process_settings(port: int, metrics_port: int) -> Decorator:
         setting("--default-timeout", type=_SOME_SECONDS, default=10.0, help="Seconds for a call with no deadline."),
         setting("--drain-delay", type=_SECONDS, default=0.0, help="Seconds to go on taking calls after SIGTERM."),
         setting("--drain-timeout", type=_SECONDS, default=20.0, help="Seconds that calls in flight then get."),
+        setting("--otlp-endpoint", metavar="URL", help="Send OpenTelemetry traces here; needs the tracing extra."),
         _log_setting("info"),
         click.option("--stop-with-stdin", is_flag=True, hidden=True),
     )
@@ -61,6 +63,8 @@ def listening_from(component: str, settings: dict[str, Any]) -> "Listening":
     from kitchenscale.serving.security import ServerTLS
 
     start_logging(component, settings["log_level"])
+    if settings["otlp_endpoint"]:
+        start_tracing(component, settings["otlp_endpoint"])
     plain = {name: value for name, value in settings.items() if name in Listening.__dataclass_fields__}
     tls = ServerTLS(settings["tls_cert"], settings["tls_key"], settings["tls_client_ca"])
     return Listening(**plain, tls=tls, token=read_token(settings["token_file"]))

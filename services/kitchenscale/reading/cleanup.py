@@ -38,7 +38,10 @@ def plain_text(text: str) -> str:
         text = _TAG.sub(" ", text)
     if not text.isascii():
         text = _SMALL_FRACTION.sub(r" \1", _THIN_THOUSANDS.sub("", text))
-        text = unicodedata.normalize("NFKC", text.translate(_PUNCTUATION)).translate(_PUNCTUATION)
+        text = text.translate(_PUNCTUATION)
+        normal = unicodedata.normalize("NFKC", text)
+        if len(normal) <= 2 * len(text) + 16:  # one ligature can stand for 18 letters, which would defeat the limits
+            text = normal.translate(_PUNCTUATION)
     return " ".join(_CONTROL.sub(" ", text).split())
 
 

@@ -18,6 +18,7 @@ from google.protobuf.message_factory import GetMessageClass
 from kitchenscale import metrics
 from kitchenscale.calls import Call, with_margin
 from kitchenscale.errors import Failure, InvalidInput, QueueFull
+from kitchenscale.serving import tracing
 from kitchenscale_client.channels import RETRY_HINT
 
 log = logging.getLogger(__name__)
@@ -79,11 +80,12 @@ class _Endpoint:
             timeout = math.inf if self._streaming else self._default_timeout
         elif not self._streaming:
             timeout = min(timeout, _LONGEST_TIMEOUT)
-        offered = next((value for key, value in context.invocation_metadata() or () if key == REQUEST_ID), None)
-        call = Call(started + with_margin(timeout), request_id=request_id(offered))
+        metadata: dict[str, Any] = dict(tuple(context.invocation_metadata() or ()))
+        call = Call(started + with_margin(timeout), request_id=request_id(metadata.get(REQUEST_ID)))
         trailers, code, message = [(REQUEST_ID, call.request_id)], "OK", "answered"
         try:
-            yield call
+            with tracing.span(self._name, metadata.get("traceparent"), self._component == "orchestrator") as parent:
+                yield call._replace(traceparent=parent) if parent else call
         except Failure as failure:
             code, message = failure.status, str(failure)
             if isinstance(failure, QueueFull):

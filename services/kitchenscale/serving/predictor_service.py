@@ -10,6 +10,7 @@ from kitchenscale.errors import Failure, InvalidInput, PredictorDown
 from kitchenscale.orchestrating.limits import at_most
 from kitchenscale.orchestrating.orchestrator import together
 from kitchenscale.predicting.predictor import LocalPredictor
+from kitchenscale.serving import tracing
 from kitchenscale.serving.handlers import request_id
 from kitchenscale.serving.lifecycle import Listening
 from kitchenscale.serving.server import serve
@@ -47,7 +48,9 @@ class PredictorService:
                 if not 0 <= query.timeout_seconds < 1e30:
                     raise InvalidInput("timeout_seconds must be a finite number, and not negative")
                 call = call._replace(deadline=min(call.deadline, arrived + with_margin(query.timeout_seconds)))
-            answers = await self._predictor.predict(read_query(query), call)
+            # A merged call belongs to many traces, so each query has the span.
+            with tracing.span(self._codec.method, query.traceparent):
+                answers = await self._predictor.predict(read_query(query), call)
         except PredictorDown:
             raise  # the whole call fails, so that the caller tries another replica
         except Failure as failure:

@@ -68,7 +68,8 @@ class RemotePredictor:
         now, request = time.monotonic(), self._codec.request(bulk=asks[0].call.bulk)
         for ask in asks:
             timeout = max(0.0, ask.call.deadline - now)
-            write_query(request.queries.add(timeout_seconds=timeout, request_id=ask.call.request_id), ask.query)
+            origin = {"request_id": ask.call.request_id, "traceparent": ask.call.traceparent}
+            write_query(request.queries.add(timeout_seconds=timeout, **origin), ask.query)
         outcomes: list[Answers[Any] | Failure]
         try:
             response = await self._rpc(request, timeout=asks[-1].call.deadline - now, metadata=self._metadata)

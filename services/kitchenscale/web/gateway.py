@@ -16,6 +16,7 @@ from kitchenscale import metrics
 from kitchenscale.errors import BadToken, Failure, InvalidInput
 from kitchenscale.files.pasted import read_pasted
 from kitchenscale.reading import read_servings
+from kitchenscale.serving import tracing
 from kitchenscale.serving.handlers import BATCH_PATIENCE, REQUEST_ID, request_id
 from kitchenscale.serving.lifecycle import Listening
 from kitchenscale.serving.security import token_matches
@@ -45,12 +46,13 @@ class Gateway:
             message = kind()
             if request.method == "POST":
                 mapping.parse(await _body(request), message)
-            header = request.headers.get("Authorization", "")
-            passed = [("authorization", header)] if header and header.isascii() and header.isprintable() else []
+            passed, header = [(REQUEST_ID, identity)], request.headers.get("Authorization", "")
+            if header and header.isascii() and header.isprintable():
+                passed.append(("authorization", header))
             try:
-                reply = await getattr(self._stub, name)(
-                    message, timeout=timeout, metadata=[(REQUEST_ID, identity), *passed]
-                )
+                with tracing.span(mapping.ROUTES[name], request.headers.get("traceparent"), may_start=True) as parent:
+                    passed += [("traceparent", parent)] if parent else []
+                    reply = await getattr(self._stub, name)(message, timeout=timeout, metadata=passed)
             except grpc.RpcError as error:
                 raise translate(error) from None
             return mapping.render(reply)

@@ -33,6 +33,7 @@ class Query(_message.Message):
     TARGETS_FIELD_NUMBER: _builtins.int
     TIMEOUT_SECONDS_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    TRACEPARENT_FIELD_NUMBER: _builtins.int
     title: _builtins.str
     """The dish, as plain text."""
     servings: _builtins.float
@@ -41,6 +42,8 @@ class Query(_message.Message):
     """Give up on this query after so long, even if the call has more time. Callers are merged into one call."""
     request_id: _builtins.str
     """The id of the caller's request, for the predictor's logs."""
+    traceparent: _builtins.str
+    """The W3C trace context of the caller's request, if it is being traced."""
     @_builtins.property
     def tags(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The tags, as plain text."""
@@ -63,10 +66,11 @@ class Query(_message.Message):
         targets: _abc.Iterable[Global___Target] | None = ...,
         timeout_seconds: _builtins.float | None = ...,
         request_id: _builtins.str = ...,
+        traceparent: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_servings", b"_servings", "_timeout_seconds", b"_timeout_seconds", "servings", b"servings", "timeout_seconds", b"timeout_seconds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_servings", b"_servings", "_timeout_seconds", b"_timeout_seconds", "lines", b"lines", "request_id", b"request_id", "servings", b"servings", "tags", b"tags", "targets", b"targets", "timeout_seconds", b"timeout_seconds", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_servings", b"_servings", "_timeout_seconds", b"_timeout_seconds", "lines", b"lines", "request_id", b"request_id", "servings", b"servings", "tags", b"tags", "targets", b"targets", "timeout_seconds", b"timeout_seconds", "title", b"title", "traceparent", b"traceparent"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__servings: _TypeAlias = _typing.Literal["servings"]  # noqa: Y015
     _WhichOneofArgType__servings: _TypeAlias = _typing.Literal["_servings", b"_servings"]  # noqa: Y015

@@ -1,0 +1,144 @@
+{{- if and .Values.tls.mutual (not .Values.tls.secretName) }}{{ fail "tls.mutual needs tls.secretName" }}{{ end }}
+{{- range $component, $service := include "kitchenscale.services" . | fromYaml }}
+{{- $tls := $.Values.tls }}
+{{- $bundle := and $service.predictor $.Values.bundle.volume }}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: {{ $service.name }}
+  labels: {{- toYaml $service.selector | nindent 4 }}
+spec:
+  {{- if eq $service.autoscaling.mode "none" }}
+  replicas: {{ $service.replicas }}
+  {{- end }}
+  selector:
+    matchLabels: {{- toYaml $service.selector | nindent 6 }}
+  strategy:
+    rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
+  template:
+    metadata:
+      labels: {{- toYaml $service.selector | nindent 8 }}
+      {{- if not $.Values.monitoring.serviceMonitor }}
+      annotations: {prometheus.io/scrape: "true", prometheus.io/port: "9151"}
+      {{- end }}
+    spec:
+      automountServiceAccountToken: false
+      enableServiceLinks: false  # they would set KITCHENSCALE_* variables
+      terminationGracePeriodSeconds: {{ add $.Values.drain.delaySeconds $.Values.drain.timeoutSeconds 5 }}
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 10001
+        runAsGroup: 10001
+        seccompProfile: {type: RuntimeDefault}
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: {{- toYaml $service.selector | nindent 14 }}
+      {{- with pick $service "nodeSelector" "tolerations" "affinity" "runtimeClassName" }}
+      {{- toYaml . | nindent 6 }}
+      {{- end }}
+      {{- with $.Values.image.pullSecrets }}
+      imagePullSecrets: {{- toYaml . | nindent 8 }}
+      {{- end }}
+      containers:
+        - name: {{ $component }}
+          image: {{ $.Values.image.repository }}:{{ $.Values.image.version | default $.Chart.AppVersion }}-{{ ternary "cpu" "cuda" (eq ($service.device | default "cpu") "cpu") }}
+          imagePullPolicy: {{ $.Values.image.pullPolicy }}
+          args:
+            - serve
+            - {{ $component }}
+            - {{ printf "--host=%s" $.Values.listenAddress | quote }}
+            - --port={{ $service.port }}
+            - --health-port=50050
+            - --metrics-port=9151
+            - --drain-delay={{ $.Values.drain.delaySeconds }}
+            - --drain-timeout={{ $.Values.drain.timeoutSeconds }}
+            {{- if $service.predictor }}
+            - --device={{ $service.device }}
+            {{- else if eq $component "web" }}
+            - --target={{ include "kitchenscale.target" (list $ "orchestrator") }}
+            {{- else }}
+            {{- range $task := list "type" "unit" "quantity" }}
+            - --{{ $task }}-target={{ include "kitchenscale.target" (list $ $task) }}
+            {{- end }}
+            {{- end }}
+            {{- if $bundle }}
+            - --bundle=/etc/kitchenscale/bundle
+            {{- end }}
+            {{- if $tls.secretName }}
+            - --tls-cert=/etc/kitchenscale/tls/tls.crt
+            - --tls-key=/etc/kitchenscale/tls/tls.key
+            {{- if $tls.mutual }}
+            - --tls-client-ca=/etc/kitchenscale/tls/ca.crt
+            {{- end }}
+            {{- if not $service.predictor }}
+            - --tls-ca=/etc/kitchenscale/tls/ca.crt
+            - --tls-server-name={{ $tls.serverName }}
+            {{- end }}
+            {{- end }}
+            {{- if $.Values.token.secretName }}
+            - --token-file=/etc/kitchenscale/token/token
+            {{- end }}
+            {{- with $.Values.monitoring.otlpEndpoint }}
+            - {{ printf "--otlp-endpoint=%s" . | quote }}
+            {{- end }}
+            {{- range $service.args }}
+            - {{ quote . }}
+            {{- end }}
+          ports:
+            - {name: {{ ternary "http" "grpc" (eq $component "web") }}, containerPort: {{ $service.port }}}
+            - {name: health, containerPort: 50050}
+            - {name: metrics, containerPort: 9151}
+          startupProbe:
+            grpc: {port: 50050, service: liveness}
+            periodSeconds: 1
+            failureThreshold: 120
+          livenessProbe:
+            grpc: {port: 50050, service: liveness}
+            periodSeconds: 10
+            timeoutSeconds: 5
+          readinessProbe:
+            grpc: {port: 50050, service: readiness}
+            periodSeconds: 3
+            timeoutSeconds: 3
+          resources: {{- toYaml $service.resources | nindent 12 }}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: tmp, mountPath: /tmp}
+            {{- if $tls.secretName }}
+            - {name: tls, mountPath: /etc/kitchenscale/tls, readOnly: true}
+            {{- end }}
+            {{- if $.Values.token.secretName }}
+            - {name: token, mountPath: /etc/kitchenscale/token, readOnly: true}
+            {{- end }}
+            {{- if $bundle }}
+            - {name: bundle, mountPath: /etc/kitchenscale/bundle, subPath: {{ quote $.Values.bundle.subPath }}, readOnly: true}
+            {{- end }}
+      volumes:
+        - {name: tmp, emptyDir: {sizeLimit: 256Mi}}
+        {{- with $tls.secretName }}
+        - {name: tls, secret: {secretName: {{ quote . }}}}
+        {{- end }}
+        {{- with $.Values.token.secretName }}
+        - {name: token, secret: {secretName: {{ quote . }}}}
+        {{- end }}
+        {{- if $bundle }}
+        - {{ merge (dict "name" "bundle") $.Values.bundle.volume | toJson }}
+        {{- end }}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: {{ $service.name }}
+  labels: {{- toYaml $service.selector | nindent 4 }}
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels: {{- toYaml $service.selector | nindent 6 }}
+{{- end }}

@@ -1,0 +1,72 @@
+# The CPU value set. For GPUs, add -f values-gpu.yaml.
+image:
+  repository: kitchenscale  # the tag is <version>-cpu, or <version>-cuda for predictors on a GPU
+  version: ""  # the chart's appVersion if empty
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# Shared by the three predictors. Any key can be set again under type, unit or quantity.
+predictors:
+  device: cpu
+  replicas: 2  # with no autoscaler; otherwise its minimum
+  args: [--threads=1]
+  resources:
+    requests: {cpu: "1", memory: 400Mi}
+    limits: {memory: 600Mi}
+  autoscaling:
+    mode: cpu  # none, cpu (needs no add-on) or queue (needs KEDA and monitoring.prometheusUrl)
+    maxReplicas: 10
+    cpuPercent: 70
+    queueRows: 4  # mean rows waiting, for each replica
+    busyShare: 0.7  # keeps replicas that a drained queue alone would let go
+type: {}
+unit: {}
+quantity: {}
+
+orchestrator:
+  replicas: 2
+  args: []
+  resources:
+    requests: {cpu: 500m, memory: 200Mi}
+    limits: {memory: 600Mi}
+  autoscaling: {mode: cpu, maxReplicas: 10, cpuPercent: 70}
+
+web:
+  enabled: true
+  replicas: 2
+  args: []
+  resources:
+    requests: {cpu: 100m, memory: 150Mi}
+    limits: {memory: 500Mi}
+  autoscaling: {mode: none, maxReplicas: 4, cpuPercent: 70}
+
+listenAddress: 0.0.0.0  # "::" in an IPv6 cluster
+
+drain:
+  delaySeconds: 5  # calls are still taken while the pod leaves its Service
+  timeoutSeconds: 20
+
+tls:
+  secretName: ""  # a Secret with tls.crt, tls.key and ca.crt turns TLS on for every hop
+  serverName: kitchenscale  # a name on that certificate
+  mutual: false
+
+token:
+  secretName: ""  # a Secret whose key "token" every caller must then present
+
+bundle:
+  volume: {}  # a volume source with a bundle of your own, such as {persistentVolumeClaim: {claimName: models}}
+  subPath: ""
+
+networkPolicy:
+  enabled: true
+  callers: []  # peers that may call the orchestrator and the web service; any if empty
+  scrapers: []  # peers that may read metrics; any if empty
+
+monitoring:
+  serviceMonitor: false
+  prometheusRule: false
+  dashboard: false  # a ConfigMap for Grafana's sidecar
+  labels: {}  # on the ServiceMonitor and the PrometheusRule, for Prometheus's selectors
+  prometheusUrl: ""
+  otlpEndpoint: ""

@@ -1,0 +1,1 @@
+"""Load generation, for `kitchenscale bench` and the benchmarks."""

@@ -1,0 +1,53 @@
+import os
+
+import pytest
+from hypothesis import settings
+from support.processes import TASKS, Fleet
+
+from kitchenscale import Engine
+from kitchenscale_client import Client
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=300)
+settings.load_profile("seeded")
+
+for name in [name for name in os.environ if name.startswith("KITCHENSCALE_")]:
+    del os.environ[name]
+# Only the GPU tests ask for a GPU, and nothing leaves the machine.
+os.environ |= {
+    "KITCHENSCALE_DEVICE": "cpu",
+    "HF_HUB_OFFLINE": "1",
+    "no_proxy": os.environ.get("no_proxy", "") + ",127.0.0.1,127.0.0.2",
+}
+
+
+@pytest.fixture(scope="session")
+def engine():
+    with Engine(device="cpu") as engine:
+        yield engine
+
+
+@pytest.fixture(scope="session")
+def stack():
+    """The five services, by component. Tests that harm a service start their own."""
+    with Fleet() as fleet:
+        services = {task: fleet.serve(task) for task in TASKS}
+        services["orchestrator"] = fleet.orchestrator({task: services[task].address for task in TASKS})
+        services["web"] = fleet.serve("web", f"--target={services['orchestrator'].address}")
+        yield services
+
+
+@pytest.fixture(scope="session")
+def targets(stack):
+    return {task: stack[task].address for task in TASKS}
+
+
+@pytest.fixture(scope="session")
+def client(stack):
+    with Client(stack["orchestrator"].address) as client:
+        yield client
+
+
+@pytest.fixture
+def fleet():
+    with Fleet() as fleet:
+        yield fleet

@@ -1,0 +1,145 @@
+import json
+import re
+import ssl
+import subprocess
+import urllib.request
+
+import pytest
+from support.certificates import write_certificates
+from support.processes import KITCHENSCALE, ROOT, TASKS, eventually, free_port, health, program
+from support.samples import CURRY, sibling_bundle
+
+from kitchenscale.bundle import Bundle
+from kitchenscale_client import TLS, Client
+
+CHART = ROOT / "deploy/helm/kitchenscale"
+GPU = ["-f", CHART / "values-gpu.yaml"]
+LOCKED = [
+    "--set=tls.secretName=tls,tls.mutual=true,token.secretName=token,bundle.volume.persistentVolumeClaim.claimName=models"
+]
+ADD_ONS = [
+    "--set=predictors.autoscaling.mode=queue,monitoring.prometheusUrl=http://prometheus:9090",
+    "--set=monitoring.serviceMonitor=true,monitoring.prometheusRule=true,monitoring.dashboard=true",
+]
+
+
+@pytest.fixture
+def kubectl(fleet, tmp_path):
+    """A real API server and etcd on loopback. No pod runs."""
+    keys, (store, peer, port) = write_certificates(tmp_path / "keys"), (free_port() for _ in range(3))
+    store_url, peer_url = f"http://127.0.0.1:{store}", f"http://127.0.0.1:{peer}"
+    fleet.launch([program("etcd"), f"--data-dir={tmp_path / 'etcd'}", "--unsafe-no-fsync", f"--listen-client-urls={store_url}",
+                  f"--advertise-client-urls={store_url}", f"--listen-peer-urls={peer_url}",
+                  f"--initial-advertise-peer-urls={peer_url}", f"--initial-cluster=default={peer_url}"])  # fmt: skip
+    (tmp_path / "tokens").write_text("test-token,admin,1,system:masters\n")
+    fleet.launch([program("kube-apiserver"), f"--etcd-servers={store_url}", "--bind-address=127.0.0.1", f"--secure-port={port}",
+                  "--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.0.0.0/24",
+                  f"--tls-cert-file={keys / 'tls.crt'}", f"--tls-private-key-file={keys / 'tls.key'}",
+                  f"--token-auth-file={tmp_path / 'tokens'}", "--service-account-issuer=test",
+                  f"--service-account-key-file={keys / 'tls.key'}", f"--service-account-signing-key-file={keys / 'tls.key'}"])  # fmt: skip
+    config = {
+        "clusters": [
+            {
+                "name": "test",
+                "cluster": {"server": f"https://127.0.0.1:{port}", "certificate-authority": str(keys / "ca.crt")},
+            }
+        ],
+        "users": [{"name": "test", "user": {"token": "test-token"}}],
+        "contexts": [{"name": "test", "context": {"cluster": "test", "user": "test"}}],
+        "current-context": "test",
+    }
+    (tmp_path / "kubeconfig").write_text(json.dumps(config))
+    command = [program("kubectl"), f"--kubeconfig={tmp_path / 'kubeconfig'}", f"--cache-dir={tmp_path / 'cache'}"]
+
+    def run(*arguments):
+        return subprocess.run([*command, *arguments], capture_output=True, text=True)
+
+    eventually(lambda: run("get", "--raw=/readyz").returncode == 0)
+    return run
+
+
+def test_both_value_sets_install_under_the_restricted_profile(helm, kubectl):
+    for namespace, flags in {"cpu": [], "gpu": GPU, "locked": LOCKED}.items():
+        kubectl("create", "namespace", namespace)
+        kubectl(
+            "label",
+            "namespace",
+            namespace,
+            *(f"pod-security.kubernetes.io/{mode}=restricted" for mode in ("warn", "enforce")),
+        )
+        done = helm("install", "kitchenscale", CHART, f"--namespace={namespace}", *flags)
+        assert (done.returncode, done.stderr) == (0, "")
+        kinds = "deployments,poddisruptionbudgets,networkpolicies,horizontalpodautoscalers,services"
+        assert (
+            len(kubectl("get", kinds, f"--namespace={namespace}", "--output=name").stdout.split()) == 5 + 5 + 5 + 4 + 7
+        )
+    careless = kubectl("create", "deployment", "careless", "--image=x", "--namespace=cpu", "--dry-run=server")
+    assert "would violate PodSecurity" in careless.stderr
+
+
+def container(manifests, component):
+    return manifests["Deployment", f"kitchenscale-{component}"]["spec"]["template"]["spec"]["containers"][0]
+
+
+@pytest.mark.parametrize("locked", [False, True])
+def test_the_rendered_commands_start_services_that_pass_their_probes(render, fleet, tmp_path, engine, locked):
+    manifests, services = render(*LOCKED * locked), {}
+    keys = write_certificates(tmp_path / "tls")
+    (tmp_path / "token").mkdir()
+    (tmp_path / "token/token").write_text("sesame")
+    bundle = sibling_bundle(tmp_path / "bundle", figures={})
+
+    def local(argument):
+        """Only addresses change, and where the volumes are mounted."""
+        argument = re.sub(r"(--[a-z-]*port)=\d+", r"\1=0", argument).replace("0.0.0.0", "127.0.0.1")
+        return re.sub(r"([a-z-]+)\.food\.svc:(\d+)", behind, argument).replace("/etc/kitchenscale", str(tmp_path))
+
+    def behind(name):
+        spec = manifests["Service", name[1]]["spec"]
+        component = spec["selector"]["app.kubernetes.io/component"]
+        assert spec["clusterIP"] == "None"
+        assert f"--port={name[2]}" in container(manifests, component)["args"]
+        return services[component].address
+
+    for component in (*TASKS, "orchestrator", "web"):
+        services[component] = fleet.launch([*KITCHENSCALE, *map(local, container(manifests, component)["args"])])
+    for component, service in services.items():
+        spec = container(manifests, component)
+        for probe in (spec[f"{kind}Probe"]["grpc"] for kind in ("startup", "liveness", "readiness")):
+            assert f"--health-port={probe['port']}" in spec["args"]
+            assert health(f"127.0.0.1:{service.about['health_port']}", probe["service"]) == "SERVING"
+    tls = TLS(ca=keys / "ca.crt", cert=keys / "tls.crt", key=keys / "tls.key") if locked else None
+    with Client(services["orchestrator"].address, tls=tls, token="sesame" * locked) as client:
+        result = client.complete_recipe(CURRY)
+    assert result.ingredients == engine.complete_recipe(CURRY).ingredients
+    assert result.model_versions.type == (Bundle(bundle) if locked else Bundle()).version
+    context = ssl.create_default_context(cafile=keys / "ca.crt")
+    context.load_cert_chain(keys / "tls.crt", keys / "tls.key")
+    request = urllib.request.Request(
+        f"http{'s' * locked}://{services['web'].address}/v1/info", None, {"Authorization": "Bearer sesame"}
+    )
+    assert json.load(urllib.request.urlopen(request, context=context))["capabilities"]
+
+
+def test_predictors_are_set_and_scaled_each_alone(render):
+    manifests = render(*GPU, *ADD_ONS, "--set=quantity.autoscaling.maxReplicas=9,type.autoscaling.mode=none")
+    assert {task: manifests.get(("ScaledObject", f"kitchenscale-{task}"), {}).get("spec", {}).get("maxReplicaCount") for task in TASKS} == {
+        "type": None, "unit": 4, "quantity": 9}  # fmt: skip
+    for task in TASKS:
+        spec = container(manifests, task)
+        assert (spec["resources"]["limits"]["nvidia.com/gpu"], spec["image"][-5:], "--device=cuda" in spec["args"]) == (
+            1,
+            "-cuda",
+            True,
+        )
+    assert container(manifests, "orchestrator")["image"].endswith("-cpu")
+    assert {"ServiceMonitor", "PrometheusRule", "ConfigMap"} <= {kind for kind, _ in manifests}
+
+
+@pytest.mark.parametrize(
+    ("value", "cause"),
+    [("predictors.device=tpu", "device"), ("quantity.replicass=2", "replicass"), ("tls.mutual=true", "needs tls.secretName"),
+     ("unit.autoscaling.mode=queue", "needs monitoring.prometheusUrl")],
+)  # fmt: skip
+def test_bad_values_are_refused(helm, value, cause):
+    assert cause in helm("template", CHART, "--kube-version=1.30.0", f"--set={value}").stderr

@@ -1,0 +1,48 @@
+"""A real quantity service whose device misbehaves on cue. A recipe's servings are the cue.
+
+It prints the servings of each row that reaches the device.
+"""
+
+import sys
+
+import numpy as np
+
+from kitchenscale.bins import from_bin
+from kitchenscale.bundle import Bundle, module_file
+from kitchenscale.predicting.heads import QuantityHead
+from kitchenscale.predicting.module import Module, cpu_session
+from kitchenscale.predicting.predictor import LocalPredictor, Tuning
+from kitchenscale.serving.lifecycle import Listening
+from kitchenscale.serving.logs import start_logging
+from kitchenscale.serving.predictor_service import run_predictor
+
+POISON, NAN, HOLD, BREAK, GREEDY = 11, 12, 13, 14, 15
+
+
+class Device:
+    def __init__(self, session):
+        self.session, self.broken, self.get_inputs = session, False, session.get_inputs
+
+    def run(self, names, inputs):
+        cues = [round(from_bin(bin_ - 1)) for bin_ in inputs["servings_ids"][:, 0] if bin_]
+        for cue in cues:
+            print(cue, flush=True)
+        if HOLD in cues:
+            sys.stdin.readline()
+        self.broken |= BREAK in cues
+        if self.broken or POISON in cues:
+            raise RuntimeError("the device failed")
+        if GREEDY in cues and len(cues) > 2:
+            raise MemoryError("out of device memory")
+        (output,) = self.session.run(names, inputs)
+        return [output * np.nan if NAN in cues else output]
+
+
+if __name__ == "__main__":
+    queue_rows, stuck_after = int(sys.argv[1]), float(sys.argv[2])
+    start_logging("quantity", "info")
+    bundle = Bundle()
+    device = Device(cpu_session(bundle.read(module_file("quantity")), 1))
+    module = Module("quantity", device, "cpu", "int8", length_step=64)
+    tuning = Tuning(token_budget=1024, queue_rows=queue_rows, stuck_after=stuck_after)
+    run_predictor(LocalPredictor(bundle, QuantityHead(bundle), module, tuning), Listening(metrics_port=0))

@@ -1,0 +1,169 @@
+"""Overload, deadlines and a device that misbehaves, through real processes."""
+
+import asyncio
+import sys
+from dataclasses import replace
+
+import grpc
+import pytest
+from support import misbehaving
+from support.misbehaving import BREAK, GREEDY, HOLD, NAN, POISON
+from support.processes import eventually, health
+from support.samples import CURRY
+
+from kitchenscale_client import AsyncClient, DeadlineExceeded, Overloaded, Unavailable, encoding
+from kitchenscale_client.v1.recipe_service_pb2_grpc import RecipeServiceStub
+
+
+def serving(servings):
+    return replace(CURRY, servings=servings)
+
+
+class Rig:
+    """An orchestrator whose quantity predictor obeys cues."""
+
+    def __init__(self, fleet, targets, *flags, queue_rows=100, stuck_after=100):
+        self.device = fleet.launch([sys.executable, misbehaving.__file__, queue_rows, stuck_after])
+        self.orchestrator = fleet.orchestrator(targets | {"quantity": self.device.address}, *flags)
+        self.client = AsyncClient(self.orchestrator.address, retries=0)
+
+    def call(self, servings, timeout=60):
+        return asyncio.create_task(self.client.complete_recipe(serving(servings), timeout=timeout))
+
+    async def hold(self):
+        self._held = self.call(HOLD)
+        assert await self.reached(1) == [HOLD]
+
+    async def release(self):
+        print(file=self.device.process.stdin, flush=True)
+        return await self._held
+
+    async def reached(self, rows):
+        """The servings of the next rows to reach the device."""
+        return [int(await asyncio.to_thread(self.device.process.stdout.readline)) for _ in range(rows)]
+
+    async def queued(self, rows):
+        await asyncio.to_thread(eventually, lambda: self.device.metric("queue_rows") == rows)
+
+
+async def test_only_the_culprit_fails(fleet, targets):
+    rig = Rig(fleet, targets)
+    await rig.hold()
+    batch = asyncio.create_task(rig.client.complete_recipes([serving(n) for n in (2, POISON, 3, GREEDY, NAN, 4)]))
+    await rig.queued(6)
+    await rig.release()
+    assert [result.error and result.error.code for result in await batch] == [
+        None,
+        "INTERNAL",
+        None,
+        None,
+        "INTERNAL",
+        None,
+    ]
+    assert health(rig.device.address) == "SERVING"
+
+
+async def test_a_full_queue_refuses_at_once_with_a_hint_and_recovers(fleet, targets):
+    rig = Rig(fleet, targets, queue_rows=2)
+    await rig.hold()
+    waiting = [rig.call(2), rig.call(3)]
+    await rig.queued(2)
+    with pytest.raises(Overloaded, match="quantity predictor's queue is full") as caught:
+        await rig.call(4)
+    assert caught.value.retry_after > 0
+    await rig.release()
+    assert [result.servings for result in await asyncio.gather(*waiting, rig.call(5))][:2] == [2, 3]
+
+
+async def test_the_door_shuts_at_capacity_and_the_client_retries_until_it_opens(fleet, targets):
+    rig = Rig(fleet, targets, "--max-single-calls=1")
+    await rig.hold()
+    with pytest.raises(Overloaded, match="1 calls are ahead"):
+        await rig.call(2)
+    async with AsyncClient(rig.orchestrator.address) as patient:
+        with pytest.raises(Overloaded):
+            await patient.complete_recipe(CURRY)
+        assert rig.orchestrator.metric("requests_total", code="RESOURCE_EXHAUSTED") == 1 + 5
+        await rig.release()
+        assert (await patient.complete_recipe(CURRY)).servings == 4
+
+
+async def test_a_call_that_could_not_be_answered_in_time_is_refused(fleet, targets):
+    rig = Rig(fleet, targets)
+    await rig.hold()
+    with pytest.raises(DeadlineExceeded):
+        await rig.call(2, timeout=2)  # teaches the orchestrator how slow things are
+    waiting = [rig.call(3) for _ in range(3)]
+    await rig.queued(4)
+    with pytest.raises(Overloaded):
+        await rig.call(4, timeout=1)
+    await rig.release()
+    assert len(await asyncio.gather(*waiting)) == 3
+
+
+async def test_bulk_work_is_bounded_and_single_calls_pass_it(fleet, targets):
+    rig = Rig(fleet, targets, "--max-bulk-recipes=20", "--max-bulk-calls=1")
+    await rig.hold()
+    batch = asyncio.create_task(rig.client.complete_recipes([serving(8)] * 60))
+    await rig.queued(20)
+    with pytest.raises(Overloaded, match="1 batches and streams"):
+        await rig.client.complete_recipes([CURRY])
+    single = rig.call(2)
+    await rig.queued(21)
+    await rig.release()
+    assert await rig.reached(2) == [2, 8]
+    assert not any(result.error for result in [await single, *await batch])
+
+
+async def test_dead_work_never_reaches_the_device_and_spares_the_rest(fleet, targets):
+    rig = Rig(fleet, targets)
+    await rig.hold()
+    hurried, abandoned, patient = rig.call(2, timeout=3), rig.call(3), rig.call(4)
+    await asyncio.to_thread(eventually, lambda: rig.device.metric("queue_rows") == 3)
+    abandoned.cancel()
+    with pytest.raises(DeadlineExceeded):
+        await hurried
+    await rig.release()
+    assert (await patient).servings == 4
+    await rig.call(5)
+    assert await rig.reached(2) == [4, 5]
+
+
+async def test_a_call_with_no_deadline_gets_the_default(fleet, targets):
+    rig = Rig(fleet, targets, "--default-timeout=1.5")
+    await rig.hold()
+    async with grpc.aio.insecure_channel(rig.orchestrator.address) as channel:
+        with pytest.raises(grpc.RpcError) as caught:
+            await RecipeServiceStub(channel).CompleteRecipe(encoding.complete(CURRY, None))
+    assert caught.value.code() is grpc.StatusCode.DEADLINE_EXCEEDED
+    await rig.release()
+
+
+async def test_a_stuck_worker_turns_health_red_until_it_returns(fleet, targets):
+    rig = Rig(fleet, targets, stuck_after=1)
+    await rig.hold()
+    eventually(lambda: health(rig.device.address, "liveness") == "NOT_SERVING")
+    with pytest.raises(Unavailable, match="quantity predictor"):
+        await rig.call(2)
+    assert health(rig.orchestrator.address, "readiness") == "SERVING"
+    await rig.release()
+    eventually(lambda: health(rig.device.address, "liveness") == "SERVING")
+
+
+async def test_a_dead_worker_turns_health_red(fleet, targets):
+    rig = Rig(fleet, targets)
+    with pytest.raises(Unavailable, match="quantity predictor"):
+        await rig.call(BREAK)
+    eventually(lambda: {health(rig.device.address, name) for name in ("liveness", "readiness")} == {"NOT_SERVING"})
+
+
+async def test_sigterm_drops_readiness_and_finishes_the_work_in_flight(fleet, targets):
+    rig = Rig(fleet, targets, "--health-port=0")
+    probes = f"127.0.0.1:{rig.orchestrator.about['health_port']}"
+    await rig.hold()
+    rig.orchestrator.process.terminate()
+    rig.device.process.terminate()
+    eventually(lambda: health(probes, "readiness") == "NOT_SERVING" and "draining" in rig.device.log)
+    assert health(probes, "liveness") == "SERVING"
+    assert (await rig.release()).ingredients[1].estimate
+    assert (rig.orchestrator.process.wait(30), rig.device.process.wait(30)) == (0, 0)

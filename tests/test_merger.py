@@ -1,0 +1,58 @@
+import asyncio
+import time
+
+import pytest
+
+from kitchenscale.calls import Call
+from kitchenscale.queries import Query
+from kitchenscale.serving.merger import Merger
+
+
+class Wire:
+    def __init__(self):
+        self.calls, self.cancelled, self.open, self.sent = [], [], asyncio.Event(), asyncio.Semaphore(0)
+        self.merger, self.now = Merger(self._send), time.monotonic()
+
+    def ask(self, title, seconds=60, bulk=False):
+        return asyncio.create_task(self.merger.ask(Query(title, (), None, (), ()), Call(self.now + seconds, bulk)))
+
+    async def _send(self, asks):
+        self.calls.append(titles := "".join(ask.query.title for ask in asks))
+        self.sent.release()
+        try:
+            await self.open.wait()
+        except asyncio.CancelledError:
+            self.cancelled.append(titles)
+            raise
+        for ask in asks:
+            if not ask.future.done():
+                ask.future.set_result(ask.query.title.upper())
+
+
+async def test_like_calls_are_merged_and_unlike_ones_are_not():
+    wire = Wire()
+    wire.open.set()
+    asks = wire.ask("a"), wire.ask("b", bulk=True), wire.ask("c"), wire.ask("d", seconds=30)
+    assert await asyncio.gather(*asks) == list("ABCD")
+    assert sorted(wire.calls) == ["ac", "b", "d"]
+
+
+async def test_a_cancelled_caller_is_recalled_and_the_others_go_again():
+    wire = Wire()
+    first, leaver, last = (wire.ask(title) for title in "abc")
+    await wire.sent.acquire()
+    leaver.cancel()
+    await wire.sent.acquire()
+    wire.open.set()
+    assert await asyncio.gather(first, last) == ["A", "C"]
+    assert (wire.calls, wire.cancelled) == (["abc", "a", "c"], ["abc"])
+
+
+async def test_one_callers_deadline_does_not_end_the_merged_call():
+    wire = Wire()
+    early, late = wire.ask("a", seconds=0.2), wire.ask("b", seconds=0.21)
+    early.add_done_callback(lambda _: wire.open.set())
+    with pytest.raises(TimeoutError):
+        await early
+    await asyncio.gather(late, return_exceptions=True)
+    assert (wire.calls, wire.cancelled) == (["ab"], [])
