@@ -2,10 +2,10 @@ import os
 
 import pytest
 from hypothesis import settings
-from support.processes import TASKS, Fleet
 
 from kitchenscale import Engine
 from kitchenscale_client import Client
+from support.processes import TASKS, Fleet
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=300)
 settings.load_profile("seeded")
@@ -16,6 +16,7 @@ for name in [name for name in os.environ if name.startswith("KITCHENSCALE_")]:
 os.environ |= {
     "KITCHENSCALE_DEVICE": "cpu",
     "HF_HUB_OFFLINE": "1",
+    "OMP_NUM_THREADS": "1",
     "no_proxy": os.environ.get("no_proxy", "") + ",127.0.0.1,127.0.0.2",
 }
 

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 import pytest
-from support.samples import CURRY, assorted
 
 from kitchenscale.units import UNITS
 from kitchenscale_client import Client, Ingredient, InvalidRecipe, Options, Recipe
+from support.samples import CURRY, assorted
 
 CAKE = ["2 cups flour", "1 cup sugar", "1/2 cup butter", "2 eggs", "1 teaspoon baking powder", "1/2 teaspoon salt"]
 

@@ -9,11 +9,11 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.processes import KITCHENSCALE, ROOT, eventually, free_port, health, run
-from support.samples import assorted, json_lines, sibling_bundle
 
 from kitchenscale.cli.main import kitchenscale
 from kitchenscale.predicting.hardware import has_gpu
+from support.processes import KITCHENSCALE, ROOT, eventually, free_port, health, run
+from support.samples import assorted, json_lines, sibling_bundle
 
 SAMPLE = ROOT / "examples/prawn-curry.txt"
 

@@ -5,10 +5,10 @@ import sys
 from pathlib import Path
 
 from openapi_spec_validator import validate
-from support.processes import ROOT, program
 
 from kitchenscale.units import TYPES, UNITS
 from kitchenscale_client.enums import TYPE, UNIT
+from support.processes import ROOT, program
 
 
 def test_the_protos_are_clean():

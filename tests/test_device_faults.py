@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import grpc
 import pytest
+
+from kitchenscale_client import AsyncClient, DeadlineExceeded, Overloaded, Unavailable, encoding
+from kitchenscale_client.v1.recipe_service_pb2_grpc import RecipeServiceStub
 from support import misbehaving
 from support.misbehaving import BREAK, GREEDY, HOLD, NAN, POISON
 from support.processes import eventually, health
 from support.samples import CURRY
-
-from kitchenscale_client import AsyncClient, DeadlineExceeded, Overloaded, Unavailable, encoding
-from kitchenscale_client.v1.recipe_service_pb2_grpc import RecipeServiceStub
 
 
 def serving(servings):

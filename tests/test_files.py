@@ -21,7 +21,8 @@ RECORD = {"title": "Café tart", "tags": ["french", "sweet"], "servings": 4, "in
 LINKED = {"@type": ["Recipe"], "name": "Café tart", "keywords": "french", "recipeCategory": ["sweet"],
           "recipeYield": ["4", "4 servings"], "recipeIngredient": LINES}  # fmt: skip
 WIDE = 'title,tags,servings,ingredients\nCafé tart,"french, sweet",4,"½ cup crème fraîche\n2 eggs, beaten\nsugar"\n'
-LONG = "Recipe;Tags;Serves;Qty;Unit;Ingredient\nCafé tart;french,sweet;4;½;cup;crème fraîche\n;;;2;;eggs, beaten\n;;;;;sugar\n"
+LONG = "Recipe;Tags;Serves;Qty;Unit;Ingredient\n"
+LONG += "Café tart;french,sweet;4;½;cup;crème fraîche\n;;;2;;eggs, beaten\n;;;;;sugar\n"
 FILES = {
     "a.jsonl": json.dumps(RECORD, ensure_ascii=False) + "\n",
     "a.json": json.dumps([RECORD], indent=2, ensure_ascii=False),

@@ -4,9 +4,9 @@ from urllib.error import HTTPError
 
 import pytest
 from jsonschema import Draft202012Validator
-from support.processes import free_port
 
 from kitchenscale_client import Options, Recipe
+from support.processes import free_port
 
 RECIPE = {
     "id": "p",

@@ -3,7 +3,6 @@
 import numpy as np
 import onnx
 import pytest
-from support.samples import assorted
 from tokenizers import Tokenizer
 
 from kitchenscale import Engine
@@ -11,8 +10,10 @@ from kitchenscale.bundle import TASKS, TOKENIZER, Bundle, module_file
 from kitchenscale.composer import WINDOW, Composer
 from kitchenscale.predicting.fp16 import to_fp16
 from kitchenscale.predicting.hardware import has_gpu, usable_cpus
-from kitchenscale.predicting.module import GPU_LENGTH_STEP, Hardware, Module, cpu_session, load_module
+from kitchenscale.predicting.module import GPU_LENGTH_STEP, Hardware, PaddedModule, load_module
+from kitchenscale.predicting.sessions import cpu_session
 from kitchenscale.queries import Query, QueryLine, Target
+from support.samples import assorted
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +35,7 @@ def test_the_fp16_graph_agrees_with_int8_and_padding_changes_nothing(rows, task)
     parsed = onnx.load_from_string(graph).graph
     assert "Attention" in {node.op_type for node in parsed.node}
     assert {tensor.data_type for tensor in parsed.initializer} <= {onnx.TensorProto.FLOAT16, onnx.TensorProto.INT64}
-    padded = Module(task, cpu_session(graph), "cpu", "fp16", GPU_LENGTH_STEP)
+    padded = PaddedModule(task, cpu_session(graph), buffers_on="cpu")
     together = padded.run(rows)
     assert distance(together, load_module(Bundle(), task, Hardware("cpu")).run(rows)) < 0.04
     assert distance(together, [padded.run([row])[0] for row in rows]) < 0.002
@@ -50,7 +51,7 @@ def test_warm_up_meets_every_length_that_a_batch_can_have(rows):
             self.shapes.append(inputs["input_ids"].shape)
             return self.session.run(names, inputs)
 
-    module = Module("type", session := Watched(), "cpu", "int8", GPU_LENGTH_STEP)
+    module = PaddedModule("type", session := Watched())
     module.warm_up(512)
     warmed = {length for _, length in session.shapes}
     module.run(rows)

@@ -4,9 +4,9 @@ import subprocess
 import sys
 
 import pytest
-from support.processes import ROOT
 
 from kitchenscale.bundle import DEFAULT_BUNDLE, Bundle
+from support.processes import ROOT
 
 
 def install(folder, requirement):
@@ -42,7 +42,8 @@ def test_the_wheel_predicts_with_no_torch(tmp_path):
 def test_the_client_installs_alone(tmp_path, stack):
     programs = install(tmp_path, ROOT / "clients/python")
     assert installed(tmp_path) == {"kitchenscale_client", "grpcio", "protobuf", "typing_extensions"}
-    script = f"import kitchenscale_client as k; print(k.Client('{stack['orchestrator'].address}').predict_ingredient('eggs'))"
+    target = stack["orchestrator"].address
+    script = f"import kitchenscale_client as k; print(k.Client('{target}').predict_ingredient('eggs'))"
     assert "piece" in subprocess.check_output([programs / "python", "-c", script], cwd=tmp_path, text=True)
 
 

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
 from support.processes import program
 
 expect.set_options(timeout=20_000)
@@ -56,9 +57,9 @@ def test_typing_brings_marked_estimates_with_ranges_and_alternatives(visit):
     expect(row.locator(".range svg .band")).to_be_attached()
     expect(page.locator(".row.given input")).to_have_value("2 cups")
     other = row.locator(".chips button").first
-    chosen = other.inner_text()
+    chosen = other.get_attribute("aria-label").removeprefix("Use ")
     other.click()
-    expect(page.locator("#lines")).to_have_value(f"2 cups flour\n\n{chosen} milk")
+    expect(page.locator("#lines")).to_have_value(f"2 cups flour\n\n{chosen}")
     page.locator("#lines").fill("")
     expect(settled(page, "empty").locator(".row")).to_have_count(0)
 

@@ -24,6 +24,7 @@ from kitchenscale.units import UNITS
         ("2 t tahini", 2, "teaspoon", "tahini"),
         ("6 fl. oz. stout", 6, "fluid_ounce", "stout"),
         ("3 (15 ounce) cans hominy", 45, "ounce", "hominy"),
+        ("1 (330 ml) bottle or can porter", 330, "ml", "porter"),
         ("2 x 225g paneer", 450, "g", "paneer"),
         ("2 tins (400 g each) lentils", 800, "g", "lentils"),
         ("1 cup plus 4 tablespoons rye", 1.25, "cup", "rye"),
@@ -94,7 +95,7 @@ def test_what_is_written_is_read_back(whole, part, unit):
     assert (reading.measure.unit, reading.measure.value, reading.name) == (unit, value, "sorrel")
 
 
-PARTS = [*"1 12 1/2 ½ . , - / ( ) [ ] x to or a of plus cup g oz can dozen half salt < > & * _ $ : é".split(), " ", " "]
+PARTS = [*"12½.,-/()[]x<>&*_$:é   ", "1/2", "to", "or", "a", "of", "plus", "cup", "g", "oz", "can", "dozen", "half"]
 
 
 @given(st.text() | st.lists(st.sampled_from(PARTS)).map("".join) | st.lists(st.sampled_from(PARTS)).map(" ".join))

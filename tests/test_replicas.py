@@ -5,11 +5,11 @@ import signal
 import pytest
 from dnslib import QTYPE, RR, A
 from dnslib.server import DNSLogger, DNSServer
+
+from kitchenscale_client import Client, KitchenScaleError, Unavailable
 from support.processes import TASKS, eventually, free_port, health
 from support.samples import CURRY
 from support.traffic import Traffic
-
-from kitchenscale_client import Client, KitchenScaleError, Unavailable
 
 
 def listed(services):

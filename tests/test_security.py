@@ -8,11 +8,11 @@ from urllib.error import HTTPError
 import grpc
 import pytest
 from opentelemetry.proto.collector.trace.v1 import trace_service_pb2, trace_service_pb2_grpc
+
+from kitchenscale_client import TLS, Client, InvalidRecipe, Recipe, Unauthenticated, Unavailable
 from support.certificates import write_certificates
 from support.processes import TASKS, Fleet, health, run
 from support.samples import CURRY
-
-from kitchenscale_client import TLS, Client, InvalidRecipe, Recipe, Unauthenticated, Unavailable
 
 TOKEN = "open-sesame-42"
 
@@ -32,8 +32,8 @@ def mutual(secrets):
 @pytest.fixture(scope="module")
 def locked(secrets):
     """Every hop under mutual TLS and a token, logging all that it can."""
-    flags = [f"--{flag}={secrets / file}" for flag, file in
-             [("tls-cert", "tls.crt"), ("tls-key", "tls.key"), ("tls-client-ca", "ca.crt"), ("token-file", "token")]]  # fmt: skip
+    files = {"tls-cert": "tls.crt", "tls-key": "tls.key", "tls-client-ca": "ca.crt", "token-file": "token"}
+    flags = [f"--{flag}={secrets / file}" for flag, file in files.items()]
     flags += ["--health-port=0", "--log-level=debug"]
     with Fleet() as fleet:
         services = {task: fleet.serve(task, *flags) for task in TASKS}

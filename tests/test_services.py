@@ -13,8 +13,6 @@ from itertools import count, islice
 
 import grpc
 import pytest
-from support.processes import TASKS, eventually, health, program
-from support.samples import CURRY, assorted, sibling_bundle
 
 from kitchenscale import AsyncEngine
 from kitchenscale.bundle import Bundle
@@ -22,6 +20,8 @@ from kitchenscale_client import AsyncClient, Client, InvalidRecipe, Options, Rec
 from kitchenscale_client.v1 import predictor_services_pb2 as predictors
 from kitchenscale_client.v1 import predictor_services_pb2_grpc, recipe_service_pb2_grpc
 from kitchenscale_client.v1 import recipe_service_pb2 as api
+from support.processes import TASKS, eventually, health, program
+from support.samples import CURRY, assorted, sibling_bundle
 
 
 def ask_everything(source):

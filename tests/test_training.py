@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 import onnx
 import pytest
-from support.processes import TASKS, run
-from support.samples import PANTRY, assorted, json_lines
 
 from kitchenscale import Engine
 from kitchenscale.bundle import Bundle
 from kitchenscale.errors import SetupError
 from kitchenscale_client import Client, Recipe
+from support.processes import TASKS, run
+from support.samples import PANTRY, assorted, json_lines
 
 
 def succeed(*arguments):
@@ -61,7 +61,8 @@ def test_what_was_learnt_is_served(folder, fleet):
     recipe = Recipe(["flour", "salt", "butter", "eggs"], title="Cake", servings=4)
     with Client(fleet.orchestrator({task: each.address for task, each in predictors.items()}).address) as client:
         result = client.complete_recipe(recipe)
-    assert [line.display for line in result.ingredients] == [f"{PANTRY[name]} {name}" for name in recipe.ingredients]
+    assert [line.estimate.type for line in result.ingredients] == ["volume", "volume", "weight", "count"]
+    assert [line.amount for line in result.ingredients] == pytest.approx([473, 2.46, 100, 2], rel=0.02)
     assert result.model_versions.unit == Bundle(folder / "bundle").version
     with Engine(folder / "bundle", device="cpu") as engine:
         assert engine.complete_recipe(recipe) == result

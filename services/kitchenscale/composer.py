@@ -113,10 +113,10 @@ def _windows(lengths: list[int], room: int) -> list[range]:
     return [*windows, range(start, len(lengths))]
 
 
-def pad(rows: Sequence[Row], length_step: int = 1) -> Tensors:
-    """The modules' inputs, with the length rounded up to a multiple of `length_step`."""
+def pad(rows: Sequence[Row], length_step: int = 1, slot_step: int = 1) -> Tensors:
+    """The modules' inputs, with the length and the number of slots each rounded up to a multiple of its step."""
     length = -(-max(len(row.tokens) for row in rows) // length_step) * length_step
-    slots = max(len(row.targets) for row in rows)
+    slots = -(-max(len(row.targets) for row in rows) // slot_step) * slot_step
     by_token = np.zeros((5, len(rows), length), np.int64)
     types = np.zeros((len(rows), slots), np.int64)
     for n, row in enumerate(rows):

@@ -24,6 +24,7 @@ _LADDERS = {
     (METRIC, COUNT): (("piece", math.inf),),
 }  # fmt: skip
 _LARGEST_METRIC_SPOONFUL = 62  # ml
+_SAID_OTHERWISE = (("teaspoon", 3), ("tablespoon", 8))  # a cook says 1 tablespoon, and 1/2 cup
 _PAPER_FRACTIONS = (0, 1 / 16, 1 / 8, 1 / 4, 1 / 3, 3 / 8, 1 / 2, 5 / 8, 2 / 3, 3 / 4, 7 / 8, 1)
 _NEAR, _PINNED_NEAR, _FAITHFUL = 1.24, 1.5, 1.025  # ratios between an amount and what is shown for it
 
@@ -42,7 +43,7 @@ def for_cook(amount: float, kind: str, system: str, preferred: tuple[str, ...] =
     for unit in preferred:
         if unit in ROUND and _belongs(unit, amount, kind, system):
             shown = _snap(amount, unit, ROUND)
-            if _ratio(shown.amount, amount) <= _NEAR:
+            if _ratio(shown.amount, amount) <= _NEAR and shown[:2] not in _SAID_OTHERWISE:
                 return shown
     return _snap(amount, _usual_unit(amount, kind, system), ROUND)
 

@@ -41,7 +41,9 @@ class SetupError(Failure):
     """A file, device, port or setting cannot be used."""
 
 
+STATUSES = {kind.status: kind for kind in (Failure, InvalidInput, Unsupported, QueueFull, Expired, PredictorDown)}
+
+
 def failure_for(status: str, message: str) -> Failure:
     """The failure that a predictor reported over the wire."""
-    kinds = (InvalidInput, Unsupported, QueueFull, Expired, PredictorDown)
-    return next((kind for kind in kinds if kind.status == status), Failure)(message)
+    return STATUSES.get(status, Failure)(message)

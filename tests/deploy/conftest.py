@@ -2,6 +2,7 @@ import subprocess
 
 import pytest
 import yaml
+
 from support.processes import ROOT, program
 
 

@@ -5,12 +5,12 @@ import subprocess
 import urllib.request
 
 import pytest
-from support.certificates import write_certificates
-from support.processes import KITCHENSCALE, ROOT, TASKS, eventually, free_port, health, program
-from support.samples import CURRY, sibling_bundle
 
 from kitchenscale.bundle import Bundle
 from kitchenscale_client import TLS, Client
+from support.certificates import write_certificates
+from support.processes import KITCHENSCALE, ROOT, TASKS, eventually, free_port, health, program
+from support.samples import CURRY, sibling_bundle
 
 CHART = ROOT / "deploy/helm/kitchenscale"
 GPU = ["-f", CHART / "values-gpu.yaml"]
@@ -28,15 +28,17 @@ def kubectl(fleet, tmp_path):
     """A real API server and etcd on loopback. No pod runs."""
     keys, (store, peer, port) = write_certificates(tmp_path / "keys"), (free_port() for _ in range(3))
     store_url, peer_url = f"http://127.0.0.1:{store}", f"http://127.0.0.1:{peer}"
-    fleet.launch([program("etcd"), f"--data-dir={tmp_path / 'etcd'}", "--unsafe-no-fsync", f"--listen-client-urls={store_url}",
-                  f"--advertise-client-urls={store_url}", f"--listen-peer-urls={peer_url}",
-                  f"--initial-advertise-peer-urls={peer_url}", f"--initial-cluster=default={peer_url}"])  # fmt: skip
+    store_flags = f"""--data-dir={tmp_path}/etcd --unsafe-no-fsync --initial-cluster=default={peer_url}
+        --listen-client-urls={store_url} --advertise-client-urls={store_url}
+        --listen-peer-urls={peer_url} --initial-advertise-peer-urls={peer_url}"""
+    server_flags = f"""--etcd-servers={store_url} --bind-address=127.0.0.1 --secure-port={port}
+        --advertise-address=127.0.0.1 --endpoint-reconciler-type=none --service-cluster-ip-range=10.0.0.0/24
+        --tls-cert-file={keys}/tls.crt --tls-private-key-file={keys}/tls.key --token-auth-file={tmp_path}/tokens
+        --service-account-issuer=test --service-account-key-file={keys}/tls.crt
+        --service-account-signing-key-file={keys}/tls.key"""
     (tmp_path / "tokens").write_text("test-token,admin,1,system:masters\n")
-    fleet.launch([program("kube-apiserver"), f"--etcd-servers={store_url}", "--bind-address=127.0.0.1", f"--secure-port={port}",
-                  "--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.0.0.0/24",
-                  f"--tls-cert-file={keys / 'tls.crt'}", f"--tls-private-key-file={keys / 'tls.key'}",
-                  f"--token-auth-file={tmp_path / 'tokens'}", "--service-account-issuer=test",
-                  f"--service-account-key-file={keys / 'tls.key'}", f"--service-account-signing-key-file={keys / 'tls.key'}"])  # fmt: skip
+    fleet.launch([program("etcd"), *store_flags.split()])
+    server = fleet.launch([program("kube-apiserver"), *server_flags.split()])
     config = {
         "clusters": [
             {
@@ -54,7 +56,8 @@ def kubectl(fleet, tmp_path):
     def run(*arguments):
         return subprocess.run([*command, *arguments], capture_output=True, text=True)
 
-    eventually(lambda: run("get", "--raw=/readyz").returncode == 0)
+    eventually(lambda: run("get", "--raw=/readyz").returncode == 0 or server.process.poll() is not None)
+    assert server.process.poll() is None, server.log[-2000:]
     return run
 
 
@@ -123,8 +126,9 @@ def test_the_rendered_commands_start_services_that_pass_their_probes(render, fle
 
 def test_predictors_are_set_and_scaled_each_alone(render):
     manifests = render(*GPU, *ADD_ONS, "--set=quantity.autoscaling.maxReplicas=9,type.autoscaling.mode=none")
-    assert {task: manifests.get(("ScaledObject", f"kitchenscale-{task}"), {}).get("spec", {}).get("maxReplicaCount") for task in TASKS} == {
-        "type": None, "unit": 4, "quantity": 9}  # fmt: skip
+    scalers = {name: each["spec"] for (kind, name), each in manifests.items() if kind == "ScaledObject"}
+    most = {name: spec["maxReplicaCount"] for name, spec in scalers.items()}
+    assert most == {"kitchenscale-unit": 4, "kitchenscale-quantity": 9}
     for task in TASKS:
         spec = container(manifests, task)
         assert (spec["resources"]["limits"]["nvidia.com/gpu"], spec["image"][-5:], "--device=cuda" in spec["args"]) == (
@@ -138,8 +142,12 @@ def test_predictors_are_set_and_scaled_each_alone(render):
 
 @pytest.mark.parametrize(
     ("value", "cause"),
-    [("predictors.device=tpu", "device"), ("quantity.replicass=2", "replicass"), ("tls.mutual=true", "needs tls.secretName"),
-     ("unit.autoscaling.mode=queue", "needs monitoring.prometheusUrl")],
-)  # fmt: skip
+    [
+        ("predictors.device=tpu", "device"),
+        ("quantity.replicass=2", "replicass"),
+        ("tls.mutual=true", "needs tls.secretName"),
+        ("unit.autoscaling.mode=queue", "needs monitoring.prometheusUrl"),
+    ],
+)
 def test_bad_values_are_refused(helm, value, cause):
     assert cause in helm("template", CHART, "--kube-version=1.30.0", f"--set={value}").stderr

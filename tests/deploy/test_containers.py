@@ -10,6 +10,7 @@ import urllib.request
 from pathlib import Path
 
 import pytest
+
 from support.processes import KITCHENSCALE, ROOT, TASKS, program
 
 

@@ -7,6 +7,7 @@ import urllib.request
 from pathlib import Path
 
 import yaml
+
 from support.processes import ROOT, eventually, free_port, program
 from support.samples import CURRY
 from support.traffic import Traffic

@@ -10,7 +10,8 @@ import numpy as np
 from kitchenscale.bins import from_bin
 from kitchenscale.bundle import Bundle, module_file
 from kitchenscale.predicting.heads import QuantityHead
-from kitchenscale.predicting.module import Module, cpu_session
+from kitchenscale.predicting.module import PaddedModule
+from kitchenscale.predicting.sessions import cpu_session
 from kitchenscale.predicting.predictor import LocalPredictor, Tuning
 from kitchenscale.serving.lifecycle import Listening
 from kitchenscale.serving.logs import start_logging
@@ -43,6 +44,6 @@ if __name__ == "__main__":
     start_logging("quantity", "info")
     bundle = Bundle()
     device = Device(cpu_session(bundle.read(module_file("quantity")), 1))
-    module = Module("quantity", device, "cpu", "int8", length_step=64)
+    module = PaddedModule("quantity", device)
     tuning = Tuning(token_budget=1024, queue_rows=queue_rows, stuck_after=stuck_after)
     run_predictor(LocalPredictor(bundle, QuantityHead(bundle), module, tuning), Listening(metrics_port=0))

@@ -3,10 +3,9 @@
 import threading
 from itertools import cycle, islice
 
+from kitchenscale_client import KitchenScaleError
 from support.processes import eventually
 from support.samples import assorted
-
-from kitchenscale_client import KitchenScaleError
 
 _MOST_CALLS = 20_000
 

@@ -16,7 +16,7 @@ from kitchenscale_client.methods import Methods
 model_settings = together(
     setting("--bundle", type=FOLDER, help="A bundle to run in place of the default one."),
     device_setting("cuda fails if it cannot be had; auto then takes the CPU."),
-    setting("--threads", type=POSITIVE, help="CPU threads for each module; by the CPU limit, up to 4, if unset."),
+    setting("--threads", type=POSITIVE, help="CPU threads for each module; by the CPU limit, up to 8, if unset."),
 )
 token_setting = setting("--token-file", type=FILE, help="Holds the bearer token.")
 trust_settings = together(

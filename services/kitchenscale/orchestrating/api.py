@@ -6,12 +6,13 @@ import time
 from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator
 from contextlib import aclosing
 from dataclasses import asdict
+from itertools import product
 from typing import Any
 
 from kitchenscale import __version__, metrics
 from kitchenscale.bundle import CAPABILITIES, TASKS
 from kitchenscale.calls import Call, Predictor
-from kitchenscale.errors import Expired, Failure, InvalidInput, QueueFull
+from kitchenscale.errors import STATUSES, Expired, Failure, InvalidInput, QueueFull
 from kitchenscale.orchestrating.admission import Admission, Capacity
 from kitchenscale.orchestrating.cache import ResultCache
 from kitchenscale.orchestrating.intake import Choices, ReadRecipe, place_target, read_options, read_recipe
@@ -37,6 +38,8 @@ class RecipeApi:
     ) -> None:
         self._orchestrator, self._limits, self._cache = orchestrator, limits, cache
         self._admission, self._window = Admission(capacity), capacity.bulk_recipes
+        for priority, code in product(("single", "bulk"), ("OK", *STATUSES)):
+            metrics.RECIPES.labels(priority, code)  # a series that starts at 0 shows its first failure in rate()
 
     async def PredictIngredient(
         self, request: messages.PredictIngredientRequest, call: Call

@@ -1,8 +1,9 @@
 """Runs one ONNX module on a CPU or a GPU."""
 
 import logging
-import os
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,18 +12,18 @@ from numpy.typing import NDArray
 
 from kitchenscale import metrics
 from kitchenscale.bundle import Bundle, module_file
-from kitchenscale.composer import CLS, WINDOW, Row, pad
+from kitchenscale.composer import CLS, WINDOW, Row, Tensors, pad
 from kitchenscale.errors import SetupError
 from kitchenscale.predicting.hardware import has_gpu, usable_cpus
+from kitchenscale.predicting.sessions import BoundSession, cpu_session, cuda_session
 
-os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read at import
-import onnxruntime
 
 log = logging.getLogger(__name__)
 LogProbabilities = NDArray[np.float32]  # [targets, labels]
 GPU_LENGTH_STEP = 32
-_MOST_THREADS = 4  # beyond this, one row is too little work to share
-_CUDA = "CUDAExecutionProvider"
+_SLOT_STEP, _SMALL_BATCH = 16, 4
+_MOST_THREADS = 8  # by default: one Python process cannot keep more busy
+_MOST_THREADS_FOR_A_ROW = 4  # beyond this, a row is too little work to share
 
 
 @dataclass(frozen=True)
@@ -32,41 +33,86 @@ class Hardware:
     gpu_memory_mb: int = 2048
 
 
-class Module:
-    """With a `length_step`, a batch is padded and run at once. With none, its rows run one by one.
+class Module(ABC):
+    device: str
+    precision: str
+    length_step: int | None = None  # the multiple to which a batch is padded, if it is
 
-    On a CPU that is as fast, and keeps a row's int8 scales, and so its answer, free of its batch-mates.
-    """
-
-    def __init__(self, task: str, session: Any, device: str, precision: str, length_step: int | None = None) -> None:
-        self.device, self.precision, self.length_step = device, precision, length_step
+    def __init__(self, task: str, session: Any) -> None:
         self._session = session
         self._inputs = [each.name for each in session.get_inputs()]
         self._real, self._padding = (metrics.BATCH_TOKENS.labels(task, kind) for kind in ("real", "padding"))
 
-    def run(self, rows: Sequence[Row]) -> list[LogProbabilities]:
-        real = sum(len(row.tokens) for row in rows)
-        self._real.inc(real)
-        if self.length_step is None:
-            return [self._infer(pad([row]))[0] for row in rows]
-        tensors = pad(rows, self.length_step)
-        self._padding.inc(tensors["input_ids"].size - real)
-        return [output[: len(row.targets)] for row, output in zip(rows, self._infer(tensors), strict=True)]
+    @abstractmethod
+    def run(self, rows: Sequence[Row]) -> list[LogProbabilities]: ...
 
-    def warm_up(self, token_budget: int) -> None:
-        """Meet each length at its smallest and largest batch, so that no caller pays for kernels or memory."""
-        if self.length_step is None:
-            self._infer(pad([sample_row()]))
-            return
-        for length in range(WINDOW, 0, -self.length_step):
-            for rows in (max(1, token_budget // length), 1):
-                self._infer(pad([sample_row(length)] * rows, self.length_step))
+    @abstractmethod
+    def warm_up(self, token_budget: int) -> None: ...
 
-    def _infer(self, tensors: dict[str, NDArray[np.int64]]) -> NDArray[np.float32]:
-        output: NDArray[np.float32] = self._session.run(None, {name: tensors[name] for name in self._inputs})[0]
+    def _infer(self, session: Any, tensors: Tensors) -> NDArray[np.float32]:
+        output: NDArray[np.float32] = session.run(None, {name: tensors[name] for name in self._inputs})[0]
         if not output.max() < np.inf:
             raise FloatingPointError("the module's output is not a number")
         return output
+
+
+class RowModule(Module):
+    """Runs each row alone and unpadded. On a CPU that is as fast, and keeps its int8 scales free of its batch-mates.
+
+    A batch's rows are spread over the threads; a lone row has them all to itself.
+    """
+
+    device = "cpu"
+
+    def __init__(self, task: str, graph: bytes, precision: str, threads: int) -> None:
+        super().__init__(task, cpu_session(graph, 1))
+        self.precision = precision
+        self._wide = cpu_session(graph, min(threads, _MOST_THREADS_FOR_A_ROW)) if threads > 1 else self._session
+        self._pool = ThreadPoolExecutor(threads, f"{task} rows") if threads > 1 else None
+
+    def run(self, rows: Sequence[Row]) -> list[LogProbabilities]:
+        self._real.inc(sum(len(row.tokens) for row in rows))
+        if self._pool is None or len(rows) == 1:
+            return [self._infer(self._wide, pad([row]))[0] for row in rows]
+        longest_first = sorted(range(len(rows)), key=lambda index: -len(rows[index].tokens))
+        started = {index: self._pool.submit(self._infer, self._session, pad([rows[index]])) for index in longest_first}
+        wait(started.values())
+        return [started[index].result()[0] for index in range(len(rows))]
+
+    def warm_up(self, token_budget: int) -> None:
+        for session in (self._session, self._wide):
+            self._infer(session, pad([sample_row()]))
+
+
+class PaddedModule(Module):
+    """Pads a batch to one of a few lengths and runs it at once, as a GPU wants.
+
+    With `buffers_on`, small batches, whose shapes recur, go through input buffers that stay on that device.
+    """
+
+    device, precision = "cuda", "fp16"
+    length_step: int = GPU_LENGTH_STEP
+
+    def __init__(self, task: str, session: Any, buffers_on: str | None = None) -> None:
+        super().__init__(task, session)
+        self._bound = BoundSession(session, buffers_on) if buffers_on else session
+
+    def run(self, rows: Sequence[Row]) -> list[LogProbabilities]:
+        output = self._run_padded(rows)
+        real, longest = sum(len(row.tokens) for row in rows), max(len(row.tokens) for row in rows)
+        self._real.inc(real)
+        self._padding.inc(len(rows) * (longest + -longest % self.length_step) - real)
+        return [each[: len(row.targets)] for row, each in zip(rows, output, strict=True)]
+
+    def warm_up(self, token_budget: int) -> None:
+        """Meet each length at its largest batch and its small ones, so that no caller pays for kernels or memory."""
+        for length in range(WINDOW, 0, -self.length_step):
+            for rows in (max(1, token_budget // length), *range(1, _SMALL_BATCH + 1)):
+                self._run_padded([sample_row(length)] * rows)
+
+    def _run_padded(self, rows: Sequence[Row]) -> NDArray[np.float32]:
+        session = self._bound if len(rows) <= _SMALL_BATCH else self._session
+        return self._infer(session, pad(rows, self.length_step, _SLOT_STEP))
 
 
 def sample_row(length: int = 8) -> Row:
@@ -81,42 +127,10 @@ def load_module(bundle: Bundle, task: str, hardware: Hardware) -> Module:
     metrics.CPU_FALLBACK.labels(task).set(0)
     if hardware.device == "cuda" or (hardware.device == "auto" and has_gpu()):
         try:
-            return Module(task, _cuda_session(graph, precision, hardware), "cuda", "fp16", GPU_LENGTH_STEP)
+            return PaddedModule(task, cuda_session(graph, precision, hardware.gpu_memory_mb), buffers_on="cuda")
         except SetupError as error:
             if hardware.device == "cuda":
                 raise
             log.warning("the %s predictor falls back to the CPU: %s", task, error)
             metrics.CPU_FALLBACK.labels(task).set(1)
-    return Module(task, cpu_session(graph, hardware.threads), "cpu", precision)
-
-
-def cpu_session(graph: bytes, threads: int | None = None) -> Any:
-    return _session(graph, threads or min(usable_cpus(), _MOST_THREADS), ["CPUExecutionProvider"])
-
-
-def _cuda_session(graph: bytes, precision: str, hardware: Hardware) -> Any:
-    if not has_gpu():
-        raise SetupError("CUDA cannot be had: no NVIDIA driver with a GPU was found")
-    if _CUDA not in onnxruntime.get_available_providers():
-        raise SetupError("CUDA cannot be had: the CPU build of ONNX Runtime is installed, not onnxruntime-gpu")
-    from kitchenscale.predicting.fp16 import to_fp16  # onnx is slow to import, and a CPU never needs it
-
-    onnxruntime.preload_dlls()
-    arena = {"gpu_mem_limit": hardware.gpu_memory_mb << 20, "arena_extend_strategy": "kSameAsRequested"}
-    session = _session(graph if precision == "fp16" else to_fp16(graph), 1, [(_CUDA, arena)])
-    if session.get_providers()[0] != _CUDA:
-        raise SetupError("CUDA cannot be had: its libraries did not load; install KitchenScale with its cuda extra")
-    return session
-
-
-def _session(graph: bytes, threads: int, providers: list[Any]) -> Any:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # the services may share cores
-    options.log_severity_level = 3
-    try:
-        session = onnxruntime.InferenceSession(graph, options, providers, enable_fallback=0)
-    except Exception as error:  # ONNX Runtime's errors share no base
-        raise SetupError(f"ONNX Runtime cannot load the module: {str(error).splitlines()[0]}") from error
-    session.disable_fallback()
-    return session
+    return RowModule(task, graph, precision, hardware.threads or min(usable_cpus(), _MOST_THREADS))

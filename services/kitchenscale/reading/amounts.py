@@ -17,7 +17,7 @@ ONE = Measure("piece", 1, 1)
 
 _PACKS = (r"cans?|tins?|jars?|packs?|packets?|packages?|pkgs?|pkts?|box(?:es)?|bags?|bottles?|cartons?|containers?"
           r"|tubs?|tubes?|pots?|envelopes?|sachets?|pouch(?:es)?|blocks?|bars?|punnets?")  # fmt: skip
-_PACK = re.compile(rf"[ -]?(?:(?:sized?|small|medium|large) )?(?:{_PACKS})\b\.?", re.I)
+_PACK = re.compile(rf"[ -]?(?:(?:sized?|small|medium|large) )?(?:{_PACKS})(?: or (?:{_PACKS}))?\b\.?", re.I)
 _NUMBER_IN_NAME = re.compile(
     r"\d{1,3}(?:[.,]\d)?(?: ?(?:-|to) ?\d{1,3})?[ -]?(?:%|percent|per cent|proof\b)|0{1,3} (?=[^\W\d])(?:\w+ )?flour"
     r"|(?:\d|three|four|five|seven|nine|twelve|fifteen|1[0-5])[ -]"

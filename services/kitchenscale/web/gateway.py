@@ -88,6 +88,9 @@ class Gateway:
             except (Failure, KitchenScaleError) as error:
                 code = error.status if isinstance(error, Failure) else error.code
                 response = _refusal(code, error)
+            except Exception:
+                log.exception("a request failed", extra={"request_id": identity})
+                response = error_response(500, code := "INTERNAL", f"the server failed on request {identity}")
             finally:
                 seconds.observe(time.monotonic() - started)
                 metrics.REQUESTS.labels("web", name, code).inc()

@@ -15,6 +15,8 @@ function shape(tag, attributes) {
   return made;
 }
 
+const short = (text) => text.replace(/tablespoons?/g, "tbsp").replace(/teaspoons?/g, "tsp").replace(/ounces?/g, "oz");
+
 export function likelyRange({ low_text: low, high_text: high }) {
   return low === high ? low : `${low} to ${high}`;
 }
@@ -32,8 +34,7 @@ export function rangePicture(estimate, written) {
     shape("circle", { class: "point", cx: x(estimate.amount), cy: 7, r: 5 }),
   );
   if (written) picture.append(shape("circle", { class: "written", cx: x(written), cy: 7, r: 5 }));
-  const short = likelyRange(estimate).replace(/tablespoons?/g, "tbsp").replace(/teaspoons?/g, "tsp");
-  const caption = element("p", {}, element("span", { className: "unseen" }, "Likely range: "), short);
+  const caption = element("p", {}, element("span", { className: "unseen" }, "Likely range: "), short(likelyRange(estimate)));
   return element("div", { className: "range", title: "Four recipes in five fall in this range" }, picture, caption);
 }
 
@@ -58,13 +59,13 @@ export function row(line, index, write) {
       amount.focus({ preventScroll: true });
       write(offer.text);
     };
-    return element("button", { type: "button", ariaLabel: `Use ${offer.text} ${line.name}`, onclick: choose }, offer.text);
+    return element("button", { type: "button", ariaLabel: `Use ${offer.text} ${line.name}`, onclick: choose }, short(offer.text));
   });
   const badge = estimate && element("span", { className: "badge" }, estimate.discretionary ? "estimate · your choice" : "estimate");
   const about = element(
     "div",
     { className: "about" },
-    element("p", {}, element("span", { className: "name" }, line.name), badge),
+    element("p", {}, element("span", { className: "name" }, line.name), " ", badge),
     chips.length && element("div", { className: "chips" }, suspect ? "use" : "or", ...chips),
     suspect && remark(`this looks wrong: expected ${likelyRange(check.expected)}`),
     ...line.warnings.map((warning) => remark(warning.message)),

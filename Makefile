@@ -1,0 +1,41 @@
+PYTHON ?= $(shell command -v python3.11 || echo python3)
+BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet -c constraints.txt -e
+
+.PHONY: demo test format protos gpu
+
+# Starts the four services, fills a sample recipe over gRPC, and stops them.
+demo: .venv/.runtime
+	$(BIN)/kitchenscale up --port 0 --metrics-port 0 --no-web $(BIN)/kitchenscale fill examples/prawn-curry.txt
+
+test: .venv/.dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/pytest
+
+format: .venv/.dev
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+
+protos: .venv/.dev
+	$(BIN)/python protos/generate.py
+	$(BIN)/python protos/openapi.py
+
+# The parity tests and the benchmark, on a machine with a GPU: make gpu RECIPES=recipes.jsonl
+gpu: .venv/.dev
+	$(INSTALL) '.[cuda]'
+	$(BIN)/kitchenscale info --device cuda
+	$(BIN)/pytest tests/test_modules.py
+	$(BIN)/python -m benchmarks.gpu $(RECIPES)
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/.runtime: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) .
+	touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) '.[dev,train,tracing]'
+	touch $@ .venv/.runtime

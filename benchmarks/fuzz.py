@@ -1,0 +1,117 @@
+"""Coverage-guided fuzzing with atheris: python -m benchmarks.fuzz lines|files|requests [SECONDS].
+
+Any exception other than a clear refusal is a finding, and so is an unsound answer. Inputs are kept in runs/fuzz.
+"""
+
+import asyncio
+import io
+import json
+import math
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import atheris
+
+with atheris.instrument_imports(include=["kitchenscale", "kitchenscale_client"]):
+    from google.protobuf.message import DecodeError
+
+    from kitchenscale.calls import Call
+    from kitchenscale.engine import AsyncEngine
+    from kitchenscale.errors import InvalidInput
+    from kitchenscale.files.reader import read_recipes
+    from kitchenscale.reading import Kind, read_line, read_servings
+    from kitchenscale.web import mapping
+    from kitchenscale_client import encoding
+    from kitchenscale_client.v1 import recipe_service_pb2 as api
+
+_LINES = ["1½ cups flour", "2 x 400g tins tomatoes", "2-3 (14 oz) cans beans", "1 lb 4 oz beef, plus 2 oz",
+          "salt: a pinch", "two and a half dozen eggs", "For the top:", "&frac12; tsp <b>salt</b> ($1.20)",
+          "Serves 4 to 6", "milk"]  # fmt: skip
+_RECIPE = {
+    "id": "a",
+    "title": "Pie",
+    "tags": ["x"],
+    "servings": 4,
+    "ingredients": [*_LINES[:3], {"name": "oil", "value": 2, "unit": "ml"}, "milk"],
+}
+_FILES = [
+    json.dumps(_RECIPE) + "\n" + json.dumps(_RECIPE),
+    json.dumps(
+        [{"@graph": [{"@type": "Recipe", "recipeYield": {"value": 2}, "recipeIngredient": _LINES[:2]}]}], indent=1
+    ),
+    "id,title,servings,ingredients\n1,Pie,4,\"flour\nmilk\"\n2,Tea,,\"['tea', {'name': 'milk'}]\"\n",
+    "Recipe;Qty;Unit;Ingredient\nPie;2;cups;flour\n;;;milk\n",
+    "Pie\nServes 4\nTags: a, b\n\nIngredients\nflour\nMethod\nBake\n\n---\nTea\n",
+]
+_REQUESTS: list[tuple[str, Any, dict[str, Any]]] = [
+    ("PredictIngredient", api.PredictIngredientRequest, {"target": "salt", "options": {"unit": "g"}}),
+    ("CheckRecipe", api.CheckRecipeRequest, {"options": {"system": "metric", "types": ["weight"]}}),
+    ("RescaleRecipe", api.RescaleRecipeRequest, {"servings": 6, "options": {"style": "paper"}}),
+    ("RescaleRecipe", api.RescaleRecipeRequest, {"factor": 0.5}),
+]
+Target = tuple[Callable[[bytes], None], list[bytes]]
+
+
+def lines() -> Target:
+    def one(data: bytes) -> None:
+        text = data.decode(errors="ignore")
+        kind, _, measure, _, doubt = read_line(text)
+        assert (kind is Kind.GIVEN) == bool(measure)
+        assert (kind is Kind.UNREADABLE) == bool(doubt)
+        assert not measure or (0 < measure.amount < math.inf and 0 <= measure.least <= measure.most)
+        assert 0 < (read_servings(text) or 1) < math.inf
+
+    return one, [line.encode() for line in _LINES]
+
+
+def files() -> Target:
+    names = ("", "a.jsonl", "a.json", "a.csv", "a.txt")
+
+    def one(data: bytes) -> None:
+        with suppress(InvalidInput):
+            for row in read_recipes(io.BufferedReader(io.BytesIO(data[1:])), names[sum(data[:1]) % len(names)]):
+                assert bool(row.recipe) != bool(row.error)
+                if row.recipe:
+                    encoding.complete(row.recipe, None).SerializeToString()
+
+    return one, [b"\0" + text.encode(codec) for text in _FILES for codec in ("utf-8", "utf-16")]
+
+
+def requests() -> Target:
+    """The first byte picks the RPC, and whether the rest is protobuf or JSON."""
+    loop, service = asyncio.new_event_loop(), AsyncEngine(device="cpu", threads=1)._api
+
+    def one(data: bytes) -> None:
+        choice, as_json = divmod(sum(data[:1]), 2)
+        method, kind, _ = _REQUESTS[choice % len(_REQUESTS)]
+        with suppress(InvalidInput, DecodeError):
+            request = kind()
+            mapping.parse(data[1:], request) if as_json else request.ParseFromString(data[1:])
+            reply = loop.run_until_complete(getattr(service, method)(request, Call(time.monotonic() + 600)))
+            for estimate in (
+                [reply.estimate] if method == "PredictIngredient" else [n.estimate for n in reply.result.ingredients]
+            ):
+                assert not estimate.text or 0 < estimate.low <= estimate.amount <= estimate.high < math.inf
+            mapping.render(reply)
+
+    seeds = []
+    for number, (_, kind, fields) in enumerate(_REQUESTS):
+        mapping.parse(body := json.dumps({"recipe": _RECIPE, **fields}).encode(), message := kind())
+        seeds += [bytes([2 * number]) + message.SerializeToString(), bytes([2 * number + 1]) + body]
+    return one, seeds
+
+
+if __name__ == "__main__":
+    name, seconds = sys.argv[1], sys.argv[2] if sys.argv[2:] else 600
+    check, inputs = {"lines": lines, "files": files, "requests": requests}[name]()
+    (folder := Path("runs/fuzz", name)).mkdir(parents=True, exist_ok=True)
+    for index, seed in enumerate(inputs):
+        (folder / f"seed-{index}").write_bytes(seed)
+    atheris.Setup(
+        [sys.argv[0], str(folder), f"-max_total_time={seconds}", "-max_len=1000", f"-artifact_prefix={folder}-"], check
+    )
+    atheris.Fuzz()

@@ -1,0 +1,1 @@
+"""General model servers, each given our quantity module. They run in an environment of their own."""
