@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle
 from typing import Any
 
+import onnxruntime
 from tokenizers import Tokenizer
 
 from kitchenscale.bundle import TASKS, TOKENIZER, Bundle, module_file
@@ -14,7 +15,7 @@ from kitchenscale.composer import Composer, Row, Tensors, pad
 from kitchenscale.orchestrating.intake import read_recipe
 from kitchenscale.orchestrating.limits import Limits
 from kitchenscale.predicting.hardware import usable_cpus
-from kitchenscale.predicting.sessions import cpu_session, onnxruntime  # type: ignore[attr-defined]
+from kitchenscale.predicting.sessions import cpu_session
 from kitchenscale.queries import Query, Target
 from kitchenscale.reading import Kind
 from kitchenscale_client import Recipe, encoding

@@ -7,12 +7,12 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.processes import ROOT, program
 
 from kitchenscale import metrics
 from kitchenscale.cli.main import kitchenscale
 from kitchenscale_client import Recipe
 from kitchenscale_client.enums import WARNING
+from support.processes import ROOT, program
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLES = [

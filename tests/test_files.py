@@ -74,6 +74,11 @@ def test_several_recipes_in_a_table_or_a_text():
     ]
 
 
+def test_a_table_with_untidy_titles_and_amounts_that_are_no_numbers():
+    (row,) = read("title,qty,unit,ingredient\nPlum pie,1,lb,plums\nPLUM\xa0pie,n/a,g,flour\nPlum pie,to taste,,sugar\n")
+    assert row.recipe.ingredients == ["1 lb plums", Ingredient("flour", None, "g"), Ingredient("sugar, to taste")]
+
+
 def test_structured_ingredients():
     entries = [
         {"name": "oats", "value": 2, "unit": "Cups"},

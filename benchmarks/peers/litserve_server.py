@@ -9,7 +9,7 @@ class Quantity(litserve.LitAPI):  # type: ignore[misc]
     def setup(self, device: str) -> None:
         self._work = Work()
 
-    def decode_request(self, request: Any) -> Any:
+    def decode_request(self, request: dict[str, str]) -> Any:
         return request["query"]
 
     def predict(self, data: Any) -> Any:

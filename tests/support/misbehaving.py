@@ -11,8 +11,8 @@ from kitchenscale.bins import from_bin
 from kitchenscale.bundle import Bundle, module_file
 from kitchenscale.predicting.heads import QuantityHead
 from kitchenscale.predicting.module import PaddedModule
-from kitchenscale.predicting.sessions import cpu_session
 from kitchenscale.predicting.predictor import LocalPredictor, Tuning
+from kitchenscale.predicting.sessions import cpu_session
 from kitchenscale.serving.lifecycle import Listening
 from kitchenscale.serving.logs import start_logging
 from kitchenscale.serving.predictor_service import run_predictor

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from kitchenscale.reading import Kind, read_line
 from kitchenscale.reading.measures import read_unit
 from kitchenscale_client import Ingredient, InvalidRecipe, Recipe
 from kitchenscale_client.enums import UNIT
@@ -20,6 +21,7 @@ NAME = ("ingredient", "ingredientname", "name")
 VALUE = ("value", "quantity", "qty", "amount")
 UNITS = ("unit", "units", "unittext")
 
+_NOTHING = ("", "na", "nan", "null", "none")
 _PLAIN_NUMBER = re.compile(r"[-+]?\d{1,9}(\.\d{1,2}|\.0+)?", re.A)
 
 
@@ -99,9 +101,12 @@ def _ingredient(entry: Any) -> Any:
     name, value, written = first(fields, NAME), first(fields, VALUE), first(fields, UNITS)
     if not isinstance(name, str) or not isinstance(written, str | None):
         raise InvalidRecipe("an ingredient must be text, or an object with a line or a name")
-    unit = written and _unit(written)
+    unit = _unit(written) if written else None
     if isinstance(value, str) or (value is not None and written and not unit):  # "1 1/2" cups, or 2 "cloves"
-        return " ".join(str(part).replace("_", " ") for part in (value, written) if part) + f" {name}"
+        line = f"{value} {(written or '').replace('_', ' ')}".strip() + f" {name}"
+        if read_line(line).kind in (Kind.GIVEN, Kind.UNREADABLE):
+            return line
+        return Ingredient(name if key(str(value)) in _NOTHING else f"{name}, {value}", None, unit)  # "to taste"
     return Ingredient(name, value, unit)
 
 

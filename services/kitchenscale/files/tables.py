@@ -14,6 +14,7 @@ from warnings import catch_warnings
 from kitchenscale.errors import InvalidInput
 from kitchenscale.files import records
 from kitchenscale.files.records import Row, first, key, to_row
+from kitchenscale.reading import plain_text
 
 _DELIMITERS = ",;\t|"
 _MOST_ROWS = 10_001  # of one recipe: past any limit, and memory stays flat
@@ -55,7 +56,7 @@ class _Draft:
     def goes_on_in(self, cells: dict[str, str]) -> bool:
         """A further row repeats the recipe's id and title, or leaves them empty."""
         names = (records.ID, records.TITLE, ("row",))
-        return not self.whole and all(first(cells, each) in (None, first(self.cells, each)) for each in names)
+        return not self.whole and all(_plain(cells, each) in ("", _plain(self.cells, each)) for each in names)
 
     def finish(self) -> Row:
         row = to_row(self.place, self.cells | {"ingredients": self.ingredients or None})
@@ -63,6 +64,10 @@ class _Draft:
         if len(self.ingredients) == 1 and not self.whole and listed.count(", ") > 1:
             self.error = 'commas cannot tell the ingredients apart: put a line break, "|" or ";" between them'
         return row._replace(recipe=None, error=self.error) if self.error else row
+
+
+def _plain(cells: dict[str, str], names: tuple[str, ...]) -> str:
+    return plain_text(first(cells, names) or "").casefold()
 
 
 def read_table(pieces: Iterator[str], header: Header | None) -> Iterator[Row]:

@@ -17,7 +17,6 @@ from kitchenscale.errors import SetupError
 from kitchenscale.predicting.hardware import has_gpu, usable_cpus
 from kitchenscale.predicting.sessions import BoundSession, cpu_session, cuda_session
 
-
 log = logging.getLogger(__name__)
 LogProbabilities = NDArray[np.float32]  # [targets, labels]
 GPU_LENGTH_STEP = 32

@@ -1,14 +1,12 @@
 """Opens ONNX Runtime sessions, with none of its silent fallbacks."""
 
-import os
 from typing import Any
+
+import onnxruntime
 
 from kitchenscale.composer import Tensors
 from kitchenscale.errors import SetupError
 from kitchenscale.predicting.hardware import has_gpu
-
-os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read at import
-import onnxruntime
 
 _CUDA = "CUDAExecutionProvider"
 
