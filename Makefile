@@ -37,5 +37,5 @@ $(BIN)/pip:
 	touch $@
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/pip
-	$(INSTALL) '.[dev,train,tracing]'
+	$(INSTALL) '.[dev,train,tracing]' --no-compile
 	touch $@ .venv/.runtime

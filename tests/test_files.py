@@ -79,6 +79,10 @@ def test_a_table_with_untidy_titles_and_amounts_that_are_no_numbers():
     assert row.recipe.ingredients == ["1 lb plums", Ingredient("flour", None, "g"), Ingredient("sugar, to taste")]
 
 
+def test_servings_as_text_beside_a_control_character():
+    assert read('{"servings": "\\u001c4", "ingredients": ["salt"]}')[0].recipe.servings == 4
+
+
 def test_structured_ingredients():
     entries = [
         {"name": "oats", "value": 2, "unit": "Cups"},

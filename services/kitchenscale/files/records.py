@@ -64,7 +64,8 @@ def _recipe(fields: Mapping[str, Any], identity: str) -> Recipe:
     if isinstance(ingredients, str):
         ingredients = ingredients.strip().splitlines()
     if isinstance(servings, str):
-        servings, yields = (float(servings), yields) if _PLAIN_NUMBER.fullmatch(servings.strip()) else (None, servings)
+        number = _PLAIN_NUMBER.fullmatch(servings.strip())
+        servings, yields = (float(number[0]), yields) if number else (None, servings)
     title = first(fields, TITLE)
     return Recipe(
         [_ingredient(each) for each in ingredients] if isinstance(ingredients, list) else ingredients,
