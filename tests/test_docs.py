@@ -59,4 +59,4 @@ def test_links_and_flags_exist(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
     commands = [*kitchenscale.commands.values(), *kitchenscale.commands["serve"].commands.values()]
     flags = {flag for command in commands for parameter in command.params for flag in parameter.opts}
-    assert set(re.findall(r"`(--[a-z-]+)", page.read_text())) <= flags
+    assert set(re.findall(r"`(--[a-z][a-z-]*)", page.read_text())) <= flags

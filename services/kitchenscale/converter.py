@@ -95,7 +95,7 @@ def _snap(amount: float, unit: str, marks: Marks) -> Shown:
 
 
 def _show(value: float, unit: str) -> Shown:
-    return Shown(unit, value, write_quantity(value, unit), round(value * UNITS[unit].size, 6))
+    return Shown(unit, value, write_quantity(value, unit), round(value * UNITS[unit].size, 9))
 
 
 def _ratio(one: float, other: float) -> float:
