@@ -1,4 +1,4 @@
-"""Installs outside the checkout. These fetch packages, as a user's install does."""
+"""Installs outside the checkout. As a user's install does, these fetch the newest packages allowed."""
 
 import subprocess
 import sys
@@ -12,7 +12,7 @@ from support.processes import ROOT
 def install(folder, requirement):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder / "env"], check=True)
     pip = [sys.executable, "-m", "pip", "--python", folder / "env/bin/python", "install", "--quiet", "--no-compile"]
-    subprocess.run([*pip, "-c", ROOT / "constraints.txt", requirement], check=True)
+    subprocess.run([*pip, requirement], check=True)
     return folder / "env/bin"
 
 
