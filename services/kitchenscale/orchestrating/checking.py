@@ -8,7 +8,7 @@ from kitchenscale.reading import Measure
 from kitchenscale_client.v1 import result_pb2
 
 _FOLDS = 4
-_SUSPECT_TAIL = 0.012
+_SUSPECT_TAIL = 0.024
 _SUSPECT_RATIO = 2.5  # however sure the model is, a cook may use somewhat more or less
 
 
