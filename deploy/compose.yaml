@@ -2,8 +2,6 @@
 name: kitchenscale
 
 x-service: &service
-  image: kitchenscale:0.1.0-cpu
-  pull_policy: build
   build: {context: .., dockerfile: deploy/Dockerfile, target: cpu}
   read_only: true
   tmpfs: [/tmp]

@@ -5,6 +5,7 @@ import sys
 from dataclasses import replace
 
 import grpc
+import psutil
 import pytest
 
 from kitchenscale_client import AsyncClient, DeadlineExceeded, Overloaded, Unavailable, encoding
@@ -86,6 +87,19 @@ async def test_the_door_shuts_at_capacity_and_the_client_retries_until_it_opens(
         assert rig.orchestrator.metric("requests_total", code="RESOURCE_EXHAUSTED") == 1 + 5
         await rig.release()
         assert (await patient.complete_recipe(CURRY)).servings == 4
+
+
+async def test_memory_stays_flat_under_a_flood(fleet, targets):
+    rig = Rig(fleet, targets, "--max-single-calls=1")
+    await rig.hold()
+    heavy, memory = replace(CURRY, ingredients=["x" * 1000] * 100), []
+    for _ in range(60):  # 300 MB in all
+        outcomes = await asyncio.gather(*(rig.client.complete_recipe(heavy) for _ in range(50)), return_exceptions=True)
+        assert {type(outcome) for outcome in outcomes} == {Overloaded}
+        memory.append(psutil.Process(rig.orchestrator.process.pid).memory_info().rss)
+    assert memory[-1] - memory[10] < 30e6
+    await rig.release()
+    assert (await rig.call(2)).servings == 2
 
 
 async def test_a_call_that_could_not_be_answered_in_time_is_refused(fleet, targets):

@@ -28,8 +28,8 @@ def text(name):
 
 @pytest.mark.parametrize(("language", "code"), EXAMPLES)
 def test_an_example_runs(stack, language, code):
-    if "grpcurl" in code:
-        program("grpcurl")
+    for needed in {"grpcurl", "curl"} & set(code.split()):
+        program(needed)
     code = code.replace("127.0.0.1:50051", stack["orchestrator"].address).replace(
         "127.0.0.1:8080", stack["web"].address
     )

@@ -117,6 +117,7 @@ def test_a_suspect_amount_is_flagged_and_can_be_mended(visit):
 
 
 def test_copy_the_question_and_both_snippets_work(visit, stack):
+    program("curl")
     page = example(visit(), "Prawn curry")
     page.get_by_label("Title").fill('Mum\'s "best" $(curry) \\')
     settled(page).get_by_role("button", name="Copy as text").click()

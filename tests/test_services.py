@@ -3,8 +3,6 @@
 import asyncio
 import json
 import math
-import os
-import signal
 import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +10,7 @@ from dataclasses import replace
 from itertools import count, islice
 
 import grpc
+import psutil
 import pytest
 
 from kitchenscale import AsyncEngine
@@ -220,13 +219,9 @@ def test_workers_share_a_port_merge_their_metrics_and_are_replaced(fleet, target
             with Client(orchestrator.address) as client:
                 assert client.complete_recipe(CURRY) == engine.complete_recipe(CURRY)
 
-    def workers():
-        return subprocess.check_output(["pgrep", "-P", str(orchestrator.process.pid)], text=True).split()
-
     call_on_new_connections(16)
     assert (orchestrator.metric("recipes_total"), orchestrator.metric("ready")) == (16, 2)
-    victim = workers()[0]
-    os.kill(int(victim), signal.SIGKILL)
+    psutil.Process(orchestrator.process.pid).children()[0].kill()
     eventually(lambda: orchestrator.log.count("listening on") == 3)
     call_on_new_connections(8)
     assert (orchestrator.metric("recipes_total"), orchestrator.metric("ready")) == (24, 2)
