@@ -13,7 +13,8 @@ FORMAT_VERSION = 1
 DEFAULT_BUNDLE = Path(__file__).parent / "default_bundle"
 MANIFEST, TOKENIZER, FOODS = "manifest.json", "tokenizer.json", "foods.txt"
 TASKS = ("type", "unit", "quantity")
-COUNTS, KNOWN_AMOUNTS, INTERVALS, CHECKING = CAPABILITIES = ("counts", "known_amounts", "intervals", "checking")
+CHECKING = "checking"
+CAPABILITIES = ("counts", "known_amounts", "intervals", CHECKING)
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,10 @@
 """What travels with a query from the caller to the device, and what a predictor offers on any transport."""
 
+import asyncio
 from collections.abc import Sequence
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
+from kitchenscale.errors import Failure
 from kitchenscale.queries import Query
 
 Answer = TypeVar("Answer", covariant=True)
@@ -18,6 +20,16 @@ class Call(NamedTuple):
 def with_margin(timeout: float) -> float:
     """Each hop gives up a little before its caller does, so that the caller hears why."""
     return timeout - min(0.1, timeout / 10)
+
+
+def settle(future: asyncio.Future[Any], outcome: object) -> None:
+    """Give a waiting caller its answer or its Failure, unless it has already left."""
+    if future.done():
+        return
+    if isinstance(outcome, Failure):
+        future.set_exception(outcome)
+    else:
+        future.set_result(outcome)
 
 
 class Answers(NamedTuple, Generic[Answer]):

@@ -43,7 +43,7 @@ def for_cook(amount: float, kind: str, system: str, preferred: tuple[str, ...] =
     for unit in preferred:
         if unit in ROUND and _belongs(unit, amount, kind, system):
             shown = _snap(amount, unit, ROUND)
-            if _ratio(shown.amount, amount) <= _NEAR and shown[:2] not in _SAID_OTHERWISE:
+            if ratio(shown.amount, amount) <= _NEAR and shown[:2] not in _SAID_OTHERWISE:
                 return shown
     return _snap(amount, _usual_unit(amount, kind, system), ROUND)
 
@@ -51,7 +51,7 @@ def for_cook(amount: float, kind: str, system: str, preferred: tuple[str, ...] =
 def in_unit(amount: float, unit: str, marks: Marks = ROUND) -> Shown:
     """For a pinned unit, which is kept however badly it suits."""
     shown = _snap(amount, unit, marks)
-    if _ratio(shown.amount, amount) <= (_PINNED_NEAR if marks is ROUND else _NEAR):
+    if ratio(shown.amount, amount) <= (_PINNED_NEAR if marks is ROUND else _NEAR):
         return shown
     return _show(significant(amount / UNITS[unit].size, 2), unit)._replace(awkward=True)
 
@@ -72,8 +72,8 @@ def rescaled(amount: float, written: str, system: str) -> Shown:
     if written in ("drop", "pinch", "dash") and amount < UNITS["teaspoon"].size / 3:
         choices = [written, *choices]
     options = [_snap(amount, unit, FINE) for unit in choices]
-    best = min(options, key=lambda shown: max(_ratio(shown.amount, amount), _FAITHFUL))
-    return best if _ratio(best.amount, amount) <= _NEAR else in_unit(amount, usual, FINE)
+    best = min(options, key=lambda shown: max(ratio(shown.amount, amount), _FAITHFUL))
+    return best if ratio(best.amount, amount) <= _NEAR else in_unit(amount, usual, FINE)
 
 
 def system_of(unit: str) -> str | None:
@@ -98,5 +98,5 @@ def _show(value: float, unit: str) -> Shown:
     return Shown(unit, value, write_quantity(value, unit), round(value * UNITS[unit].size, 9))
 
 
-def _ratio(one: float, other: float) -> float:
+def ratio(one: float, other: float) -> float:
     return max(one / other, other / one)

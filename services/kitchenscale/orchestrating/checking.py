@@ -1,6 +1,6 @@
 """Judges given amounts. A line must not see its own, so lines are hidden in a few folds."""
 
-from kitchenscale.converter import system_of
+from kitchenscale.converter import ratio, system_of
 from kitchenscale.orchestrating.estimates import converter, write_interval
 from kitchenscale.orchestrating.intake import Choices, ReadRecipe
 from kitchenscale.queries import QuantityAnswer, Target
@@ -22,7 +22,7 @@ def write_check(
     check: result_pb2.Check, measure: Measure, expected: QuantityAnswer, system: str, choices: Choices
 ) -> None:
     tail = expected.tail or 0.0
-    ratio = max(measure.amount / expected.median, expected.median / measure.amount)
-    check.suspect, check.tail_probability = tail < _SUSPECT_TAIL and ratio > _SUSPECT_RATIO, round(tail, 6)
+    far = ratio(measure.amount, expected.median) > _SUSPECT_RATIO
+    check.suspect, check.tail_probability = tail < _SUSPECT_TAIL and far, round(tail, 6)
     own = choices.system or system_of(measure.unit) or system
     write_interval(check.expected, expected, converter(measure.type, [(measure.unit, 1)], own, None, choices), 1)

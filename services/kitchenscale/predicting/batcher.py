@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from kitchenscale import metrics
-from kitchenscale.calls import Call
+from kitchenscale.calls import Call, settle
 from kitchenscale.errors import Expired, Failure, PredictorDown, QueueFull
 from kitchenscale.predicting.queue import RowQueue
 
@@ -60,8 +60,7 @@ class Batcher(Generic[Row, Output]):
 
     @property
     def healthy(self) -> bool:
-        since = self._busy_since
-        return not self._stopped and (since is None or time.monotonic() - since < self._settings.stuck_after)
+        return not self._stopped and not self._stuck()
 
     def submit(self, row: Row, length: int, call: Call) -> asyncio.Future[Output]:
         """Queue a row. Cancelling the future keeps it from the device."""
@@ -81,8 +80,12 @@ class Batcher(Generic[Row, Output]):
         with self._changed:
             self._stopped = True
             self._changed.notify()
-        if self._busy_since is None or time.monotonic() - self._busy_since < self._settings.stuck_after:
+        if not self._stuck():
             self._thread.join(self._settings.stuck_after)
+
+    def _stuck(self) -> bool:
+        since = self._busy_since
+        return since is not None and time.monotonic() - since >= self._settings.stuck_after
 
     def _work(self) -> None:
         batch: list[_Job[Row, Output]] = []
@@ -160,12 +163,7 @@ def _settle(jobs: list[_Job[Row, Output]], outcomes: Sequence[Output | Failure])
 
     def deliver() -> None:
         for job, outcome in pairs:
-            if job.future.done():
-                continue
-            if isinstance(outcome, Failure):
-                job.future.set_exception(outcome)
-            else:
-                job.future.set_result(outcome)
+            settle(job.future, outcome)
 
     if jobs:
         with suppress(RuntimeError):  # the loop has closed, so nobody is waiting

@@ -7,7 +7,7 @@ from typing import Any
 import grpc
 
 from kitchenscale import metrics
-from kitchenscale.calls import About, Answers, Call
+from kitchenscale.calls import About, Answers, Call, settle
 from kitchenscale.errors import Expired, Failure, PredictorDown, failure_for
 from kitchenscale.queries import Query
 from kitchenscale.serving.merger import Ask, Merger
@@ -83,12 +83,7 @@ class RemotePredictor:
             log.debug("the %s predictor failed: %s", self._task, error.details())
             outcomes = [self._failure(error) for _ in asks]
         for ask, outcome in zip(asks, outcomes, strict=True):
-            if ask.future.done():
-                continue
-            if isinstance(outcome, Failure):
-                ask.future.set_exception(outcome)
-            else:
-                ask.future.set_result(outcome)
+            settle(ask.future, outcome)
 
     def _read(self, asks: list[Ask], response: Any) -> list[Answers[Any] | Failure]:
         """A reply that cannot be trusted is refused, never misread."""
