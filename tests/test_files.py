@@ -196,3 +196,11 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         fail_half_way()
     assert ([*tmp_path.iterdir()], path.read_text()) == ([path], "old")
+
+
+@pytest.mark.parametrize("stated", ["4 servings", "3-5 people", "4 generous portions", "Servings: 4", None])
+def test_pasted_ingredients_that_look_like_a_yield_are_kept(stated):
+    lines = ["2 salmon portions", "6 gingerbread people", "serving spoon of yoghurt", "portions of rice"]
+    text = "\n".join(["Supper", stated or "", *lines])
+    (row,) = read_recipes(io.BufferedReader(io.BytesIO(text.encode())))
+    assert (row.recipe.ingredients, read_servings(row.recipe.yield_text)) == (lines, stated and 4)

@@ -12,8 +12,12 @@ _INGREDIENTS = re.compile(
     r"(?:ingredients?|ingredient list|(?:what )?you(?: will|'ll)? need)(?: ?\((.{1,40})\))?:?", re.I
 )
 _METHOD = re.compile(r"(?:method|directions?|instructions?|preparation|steps)(?::.*)?", re.I)
+# "2 salmon portions" and "serving spoon of yoghurt" are ingredients.
 _YIELD = re.compile(
-    r"(?:serves|servings?|yields?|makes|feeds|portions)\b|\d.{0,12}\b(?:servings|portions|people)$", re.I
+    r"(?:serves|yields?|makes|feeds)\b|(?:servings?|portions)\b(?! (?:of|spoons?)\b)"
+    r"|\d+(?: ?(?:[-–]|to|or) ?\d+)? (?:(?:generous|hearty|light|small|medium|large|big|individual|adult|starter"
+    r"|appetizer|(?:main|side)(?:[ -](?:course|dish))?|\S+-cup) )?(?:servings|portions|people)$",
+    re.I,
 )
 _FIELD = re.compile(r"(title|tags|keywords|cuisine|category|categories) ?: ?(.*)", re.I)
 _TIMING = re.compile(r"(?:prep(?:aration)?|cook(?:ing)?|bak(?:e|ing)|total|active|ready)(?: time\b| in\b| ?:)", re.I)
