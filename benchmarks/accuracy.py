@@ -20,6 +20,8 @@ import click
 
 from kitchenscale import Engine
 from kitchenscale_client import Estimate, Options, Recipe
+from kitchenscale_export.evaluation.guesses import Written
+from kitchenscale_export.evaluation.plots import draw_all
 
 _MEASURED = Options(types=["volume", "weight"])
 
@@ -87,34 +89,12 @@ def print_table(title: str, pairs: list[Pair], key: Callable[[Pair], str]) -> No
         click.echo(f"| {name} | {len(group):,} | {' | '.join(f'{share:.3f}' for share in shares)} |")
 
 
-def draw(pairs: list[Pair], path: Path) -> None:
-    from matplotlib.figure import Figure
-
-    def tenths(points: list[tuple[float, bool]]) -> tuple[list[float], list[float]]:
-        points.sort(key=lambda point: point[0])
-        parts = [points[len(points) * n // 10 : len(points) * (n + 1) // 10] for n in range(10)]
-        return [fmean(x for x, _ in part) for part in parts], [fmean(y for _, y in part) for part in parts]
-
-    figure = Figure((9, 3.6), layout="constrained")
-    left, right = figure.subplots(1, 2)
-    for field, among in (("type", pairs), ("unit", [pair for pair in pairs if pair.want["type"] == pair.got.type])):
-        tops = [(next(iter(getattr(pair.got, f"{field}_probabilities").items())), pair.want[field]) for pair in among]
-        left.plot(*tenths([(chance, name == wanted) for (name, chance), wanted in tops]), "o-", label=field)
-    left.plot((0.4, 1), (0.4, 1), "k:")
-    left.set(title="Probabilities", xlabel="stated for the likeliest", ylabel="share right")
-    left.legend()
-    right.plot(*tenths([(math.log10(pair.got.high / pair.got.low), pair.covered) for pair in pairs]), "o-")
-    right.axhline(0.8, color="k", linestyle=":")
-    right.set(title="80% intervals", xlabel="width, in decades", ylabel="share covered", ylim=(0.5, 1))
-    figure.savefig(path, dpi=90)
-
-
 @click.command(help=__doc__)
 @click.argument("cases_file", metavar="CASES", type=click.Path(exists=True, path_type=Path))
 @click.argument("corpus", type=click.Path(exists=True, path_type=Path))
 @click.option("--bundle", type=click.Path(exists=True, path_type=Path))
-@click.option("--plot", type=click.Path(path_type=Path), default="runs/calibration.png")
-def main(cases_file: Path, corpus: Path, bundle: Path | None, plot: Path) -> None:
+@click.option("--plots", type=click.Path(path_type=Path), default="runs")
+def main(cases_file: Path, corpus: Path, bundle: Path | None, plots: Path) -> None:
     cases, sites = records(cases_file), {recipe["id"]: recipe["site"] for recipe in records(corpus)}
     with Engine(bundle) as engine, ThreadPoolExecutor(4) as pool:
         pairs = filled(engine, cases)
@@ -129,8 +109,11 @@ def main(cases_file: Path, corpus: Path, bundle: Path | None, plot: Path) -> Non
     click.echo("\nThe 100 worst:")
     for pair in sorted(pairs, key=lambda pair: -pair.error)[:100]:
         click.echo(f"{pair.error:.2f} | {pair.want['line']} | {pair.got.text} | {pair.case['title']}")
-    plot.parent.mkdir(exist_ok=True)
-    draw(pairs, plot)
+    answers = {
+        Written(number, pair.index_, pair.want["type"], pair.want["unit"], pair.want["amount"]): pair.got
+        for number, pair in enumerate(pairs)
+    }
+    draw_all({"With no amount known": answers}, plots)
 
 
 if __name__ == "__main__":

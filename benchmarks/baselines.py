@@ -8,10 +8,10 @@ from itertools import cycle
 from typing import Any
 
 import onnxruntime
-from tokenizers import Tokenizer
 
-from kitchenscale.bundle import TASKS, TOKENIZER, Bundle, module_file
-from kitchenscale.composer import Composer, Row, Tensors, pad
+from kitchenscale.bundle import TASKS, Bundle, module_file
+from kitchenscale.composer import Row, Tensors, pad
+from kitchenscale.layouts import open_composer
 from kitchenscale.orchestrating.intake import read_recipe
 from kitchenscale.orchestrating.limits import Limits
 from kitchenscale.predicting.hardware import usable_cpus
@@ -49,10 +49,7 @@ class Bare:
 
     def __init__(self, queries: Sequence[Query]) -> None:
         bundle = Bundle()
-        about = bundle.manifest
-        composer = Composer(
-            Tokenizer.from_buffer(bundle.read(TOKENIZER)), about.types, about.units, about.servings_range
-        )
+        composer = open_composer(bundle)
         self._rows: list[Row] = [row for query in queries for row in composer.compose(query)]
         self._rows_per_recipe = len(self._rows) / len(queries)
         self._graphs = [bundle.read(module_file(task)) for task in TASKS]

@@ -5,6 +5,7 @@ from hypothesis import settings
 
 from kitchenscale import Engine
 from kitchenscale_client import Client
+from support.learning import write_corpus
 from support.processes import TASKS, Fleet
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=300)
@@ -46,6 +47,12 @@ def targets(stack):
 def client(stack):
     with Client(stack["orchestrator"].address) as client:
         yield client
+
+
+@pytest.fixture(scope="session")
+def corpus(tmp_path_factory):
+    """A folder with train and valid files, an untrained `encoder`, and the `prepared` data of both."""
+    return write_corpus(tmp_path_factory.mktemp("corpus"))
 
 
 @pytest.fixture

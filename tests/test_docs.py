@@ -27,7 +27,8 @@ def text(name):
 
 
 @pytest.mark.parametrize(("language", "code"), EXAMPLES)
-def test_an_example_runs(stack, language, code):
+def test_an_example_runs(stack, tmp_path, language, code):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
     for needed in {"grpcurl", "curl"} & set(code.split()):
         program(needed)
     code = code.replace("127.0.0.1:50051", stack["orchestrator"].address).replace(
@@ -35,7 +36,10 @@ def test_an_example_runs(stack, language, code):
     )
     command = [sys.executable, "-c", code] if language == "python" else ["bash", "-euo", "pipefail", "-c", code]
     subprocess.run(
-        command, cwd=ROOT, check=True, env=os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+        command,
+        cwd=tmp_path,
+        check=True,
+        env=os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"},
     )
 
 

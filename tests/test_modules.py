@@ -3,11 +3,11 @@
 import numpy as np
 import onnx
 import pytest
-from tokenizers import Tokenizer
 
 from kitchenscale import Engine
-from kitchenscale.bundle import TASKS, TOKENIZER, Bundle, module_file
-from kitchenscale.composer import WINDOW, Composer
+from kitchenscale.bundle import TASKS, Bundle, module_file
+from kitchenscale.composer import WINDOW
+from kitchenscale.layouts import open_composer
 from kitchenscale.predicting.fp16 import to_fp16
 from kitchenscale.predicting.hardware import has_gpu, usable_cpus
 from kitchenscale.predicting.module import GPU_LENGTH_STEP, Hardware, PaddedModule, load_module
@@ -18,8 +18,7 @@ from support.samples import assorted
 
 @pytest.fixture(scope="module")
 def rows():
-    bundle, about = Bundle(), Bundle().manifest
-    composer = Composer(Tokenizer.from_buffer(bundle.read(TOKENIZER)), about.types, about.units, about.servings_range)
+    composer = open_composer(Bundle())
     lists = [[QueryLine(name) for name in recipe.ingredients] for recipe in assorted(12, given=0)]
     queries = [Query("Supper", (), 4, lines, [Target(n, "volume") for n in range(len(lines))]) for lines in lists]
     return [row for query in queries for row in composer.compose(query)]
@@ -52,7 +51,7 @@ def test_warm_up_meets_every_length_that_a_batch_can_have(rows):
             return self.session.run(names, inputs)
 
     module = PaddedModule("type", session := Watched())
-    module.warm_up(512)
+    module.warm_up(512, WINDOW)
     warmed = {length for _, length in session.shapes}
     module.run(rows)
     assert warmed == set(range(GPU_LENGTH_STEP, WINDOW + 1, GPU_LENGTH_STEP))

@@ -1,9 +1,7 @@
 """A tiny encoder goes through train, export and serve."""
 
-import gzip
 import json
 import shutil
-import string
 from pathlib import Path
 
 import numpy as np
@@ -14,46 +12,16 @@ from kitchenscale import Engine
 from kitchenscale.bundle import Bundle
 from kitchenscale.errors import SetupError
 from kitchenscale_client import Client, Recipe
-from support.processes import TASKS, run
-from support.samples import PANTRY, assorted, json_lines
-
-
-def succeed(*arguments):
-    done = run(*arguments)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
+from support.learning import TINY, command
+from support.processes import TASKS
 
 
 @pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    """Holds an untrained encoder, a corpus, and what each step makes of them."""
-    import torch
-    from transformers import BertConfig, BertModel, BertTokenizerFast
-
-    folder = tmp_path_factory.mktemp("training")
-    words = sorted({word for name in PANTRY for word in name.split()})
-    pieces = [
-        "[PAD]",
-        "[UNK]",
-        "[CLS]",
-        "[SEP]",
-        "[MASK]",
-        *words,
-        *string.ascii_lowercase,
-        *(f"##{c}" for c in string.ascii_lowercase),
-    ]
-    (folder / "vocab.txt").write_text("\n".join(pieces))
-    BertTokenizerFast(str(folder / "vocab.txt")).save_pretrained(folder / "encoder")
-    torch.manual_seed(0)
-    shape = {"hidden_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
-    BertModel(BertConfig(vocab_size=len(pieces), **shape)).save_pretrained(folder / "encoder")
-    (folder / "train.jsonl.gz").write_bytes(gzip.compress(json_lines(assorted(1200, given=1)).encode()))
-    (folder / "valid.jsonl").write_text(json_lines(assorted(40, given=1)))
-    succeed("prepare", folder, "--encoder", folder / "encoder", "--out", folder / "prepared")
-    tiny = "--depths", 1, 1, 2, "--epochs=3", "--batch-size=16", "--learning-rate=0.004", "--rescale-share=0"
-    succeed("train", folder / "prepared", *tiny, "--out", folder / "checkpoint")
-    succeed("export", folder / "checkpoint", "--out", folder / "bundle")
-    return folder
+def folder(corpus):
+    """The corpus, with a checkpoint and a bundle made from it."""
+    command("train", corpus / "prepared", *TINY, "--epochs=3", "--rescale-share=0", "--out", corpus / "checkpoint")
+    command("export", corpus / "checkpoint", "--out", corpus / "bundle")
+    return corpus
 
 
 def test_what_was_learnt_is_served(folder, fleet):
@@ -80,6 +48,22 @@ def test_the_other_precisions_lie_closer_to_torch(folder, tmp_path, precision):
     assert max(export_bundle(folder / "checkpoint", tmp_path / "bundle", precision)) < 0.003
     with Engine(tmp_path / "bundle", device="cpu") as engine:
         assert engine.predict_ingredient("eggs").estimate.text == "2"
+    assert_restored(tmp_path / "bundle", folder / "checkpoint", 0.002)
+
+
+def test_an_int8_bundle_gives_its_weights_back(folder):
+    assert_restored(folder / "bundle", folder / "checkpoint", 0.03)
+
+
+def assert_restored(bundle, checkpoint, tolerance):
+    from kitchenscale_export.checkpoint import load_checkpoint
+    from kitchenscale_export.restoring import restore
+
+    (about, model), (known, original) = restore(Bundle(bundle)), load_checkpoint(checkpoint)
+    assert (about.pieces, about.depths, about.config) == (known.pieces, known.depths, pytest.approx(known.config))
+    for one, other in zip(model.served("quantity"), original.served("quantity"), strict=True):
+        for name, tensor in other.state_dict().items():
+            assert (one.state_dict()[name] - tensor).abs().max() <= tolerance * max(tensor.abs().max(), 0.1), name
 
 
 def test_a_bundle_that_drifts_from_torch_is_refused(folder, tmp_path):
@@ -99,7 +83,7 @@ def test_a_bundle_that_drifts_from_torch_is_refused(folder, tmp_path):
 
 def test_a_student_starts_from_a_checkpoint_and_learns_from_teachers(folder, tmp_path):
     lineage = "--start-from", folder / "checkpoint", "--teacher", folder / "checkpoint"
-    figures = json.loads(succeed("train", folder / "prepared", "--depths", 1, 1, 2, *lineage, "--out", tmp_path))
+    figures = json.loads(command("train", folder / "prepared", "--max-steps=9", *lineage, "--out", tmp_path).stdout)
     assert figures["unit"] > 0.95
     assert len(json.loads((tmp_path / "checkpoint.json").read_text())["training"]["teachers"]) == 1
 
@@ -113,4 +97,5 @@ def test_nothing_stored_is_overwritten_or_misread(folder, tmp_path):
     (tmp_path / "checkpoint.json").write_text('{"format_version": 2}')
     with pytest.raises(SetupError, match="has format 2"):
         load_checkpoint(tmp_path)
-    assert "already holds a checkpoint" in run("train", folder, "--out", tmp_path).stderr
+    with pytest.raises(SetupError, match="already holds a checkpoint"):
+        command("train", folder, "--out", tmp_path)

@@ -4,11 +4,8 @@ import json
 import os
 from collections.abc import Sequence
 
-import numpy as np
-from tokenizers import Tokenizer
-
-from kitchenscale.bundle import TOKENIZER, Bundle
-from kitchenscale.composer import Composer
+from kitchenscale.bundle import Bundle
+from kitchenscale.layouts import open_composer
 from kitchenscale.predicting.heads import QuantityHead
 from kitchenscale.predicting.module import Hardware, load_module
 from kitchenscale.queries import Query, QueryLine, Target
@@ -19,10 +16,7 @@ PORT, WORKERS, THREADS, BATCH = (int(os.environ[f"PEER_{name}"]) for name in ("P
 class Work:
     def __init__(self) -> None:
         bundle = Bundle()
-        about = bundle.manifest
-        self._composer = Composer(
-            Tokenizer.from_buffer(bundle.read(TOKENIZER)), about.types, about.units, about.servings_range
-        )
+        self._composer = open_composer(bundle)
         self._module, self._head = load_module(bundle, "quantity", Hardware("cpu", THREADS)), QuantityHead(bundle)
 
     def __call__(self, bodies: Sequence[bytes | str]) -> list[bytes]:
@@ -35,6 +29,6 @@ class Work:
         outputs = iter(self._module.run([row for rows in composed for row in rows]))
         answers = []
         for query, rows in zip(queries, composed, strict=True):
-            probabilities = np.exp(np.concatenate([next(outputs) for _ in rows])).astype(np.float64)
-            answers.append(json.dumps(self._head.decode(query, probabilities, self._composer.scale(query))).encode())
+            own = [next(outputs) for _ in rows]
+            answers.append(json.dumps(self._head.answer(query, rows, own, self._composer.scale(query))).encode())
         return answers

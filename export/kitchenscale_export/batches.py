@@ -1,77 +1,57 @@
-"""Packs lessons into tensors, in batches of like length."""
+"""Every step of a run, in batches of like length."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
+from typing import Generic, TypeVar
 
-import numpy as np
-import torch
+from torch import Tensor
 from torch.utils.data import Dataset
 
-from kitchenscale.bins import to_bin
-from kitchenscale.composer import Composer, pad
-from kitchenscale_export.corpus import Example
-from kitchenscale_export.lessons import Lesson, draw_lesson
+from kitchenscale_export.team import Team
 
-Batch = dict[str, torch.Tensor]
+Batch = dict[str, Tensor]
+Source = TypeVar("Source")
+Drawn = TypeVar("Drawn")
 _SORTED_TOGETHER = 40  # batches
 
 
-def collate(lessons: Sequence[Lesson], composer: Composer, units: Sequence[str]) -> Batch:
-    """The model's inputs, and for each slot its labels. `asked` marks the slots in use."""
-    pairs = [(lesson, row) for lesson in lessons for row in composer.compose(lesson.query)]
-    inputs = pad([row for _, row in pairs], length_step=8)
-    unit_ids = {unit: n for n, unit in enumerate(units)}
-    labels = np.zeros((5, *inputs["slots"].shape), np.int64)
-    for n, (lesson, row) in enumerate(pairs):
-        scale = composer.scale(lesson.query)
-        answers = [lesson.answers[target] for target in row.targets]
-        labels[:, n, : len(answers)] = (
-            [1] * len(answers),
-            [line.packed for line in answers],
-            [line.unit in unit_ids and not lesson.rescaled for line in answers],
-            [unit_ids.get(line.unit or "", 0) for line in answers],
-            [to_bin((line.amount or 1) / scale) for line in answers],
-        )
-    named = dict(zip(("asked", "packed", "has_unit", "unit", "bin"), labels, strict=True))
-    return {name: torch.from_numpy(array) for name, array in (inputs | named).items()}
-
-
-class TrainingBatches(Dataset[Batch]):
-    """Every step of a run. A batch depends only on the seed and its step, whichever worker builds it."""
+class Batches(Dataset[Batch], Generic[Source, Drawn]):
+    """A batch depends only on the seed and its step, whichever worker builds it and wherever a run resumes."""
 
     def __init__(
         self,
-        examples: list[Example],
-        composer: Composer,
-        units: Sequence[str],
+        sources: Sequence[Source],
+        draw: Callable[[Source, Random], Drawn],
+        length: Callable[[Drawn], int],
+        collate: Callable[[Sequence[Drawn]], Batch],
         *,
         epochs: int,
         size: int,
-        rescale_share: float,
         seed: int,
+        team: Team,
     ) -> None:
-        self._examples, self._composer, self._units = examples, composer, units
-        self._rescale_share, self._seed = rescale_share, seed
-        lengths = [
-            sum(len(composer.tokens(text)) + 1 for text in (e.title, *e.tags[:10], *(line.name for line in e.lines)))
-            for e in examples
-        ]
+        self._sources, self._draw, self._length, self._collate = sources, draw, length, collate
+        self._size, self._seed, self._team = size, seed, team
         chance = Random(seed)
-        self._steps = [step for _ in range(epochs) for step in _epoch(lengths, size, chance)]
+        self._orders = [chance.sample(range(len(sources)), len(sources)) for _ in range(epochs)]
+        self._drawn: dict[tuple[int, int], list[list[Drawn]]] = {}
+        self.steps_an_epoch = -(-len(sources) // size)
 
     def __len__(self) -> int:
-        return len(self._steps)
+        return len(self._orders) * self.steps_an_epoch
 
     def __getitem__(self, step: int) -> Batch:
-        chance = Random(f"{self._seed} {step}")
-        lessons = [draw_lesson(self._examples[n], chance, self._rescale_share) for n in self._steps[step]]
-        return collate(lessons, self._composer, self._units)
+        epoch, within = divmod(step, self.steps_an_epoch)
+        group, place = divmod(within, _SORTED_TOGETHER)
+        if (epoch, group) not in self._drawn:
+            self._drawn = {(epoch, group): self._group(epoch, group)}
+        return self._collate(self._team.share(self._drawn[epoch, group][place]))
 
-
-def _epoch(lengths: list[int], size: int, chance: Random) -> list[list[int]]:
-    order = chance.sample(range(len(lengths)), len(lengths))
-    span = size * _SORTED_TOGETHER
-    order = [n for at in range(0, len(order), span) for n in sorted(order[at : at + span], key=lengths.__getitem__)]
-    steps = [order[at : at + size] for at in range(0, len(order), size)]
-    chance.shuffle(steps)
-    return steps
+    def _group(self, epoch: int, group: int) -> list[list[Drawn]]:
+        """They are sorted once drawn, since drawing may drop tags and lines."""
+        chance, span = Random(f"{self._seed} {epoch} {group}"), self._size * _SORTED_TOGETHER
+        chosen = self._orders[epoch][group * span : (group + 1) * span]
+        drawn = sorted((self._draw(self._sources[n], chance) for n in chosen), key=self._length)
+        batches = [drawn[at : at + self._size] for at in range(0, len(drawn), self._size)]
+        chance.shuffle(batches)
+        return batches

@@ -1,21 +1,26 @@
 """Measures how far a bundle's answers lie from those of the torch model that it came from."""
 
 from collections.abc import Iterator
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 import torch
 
-from kitchenscale.bins import STEPS
+from kitchenscale.bins import EXPONENTS, STEPS
 from kitchenscale.bundle import TASKS, Bundle
-from kitchenscale.composer import Row, pad
+from kitchenscale.composer import pad
+from kitchenscale.layouts import open_composer
+from kitchenscale.paper_composer import PAPER_LAYOUT
 from kitchenscale.predicting.module import Hardware, load_module
 from kitchenscale.queries import Query, QueryLine, Target
 from kitchenscale.units import UNITS
 from kitchenscale_export.checkpoint import Description
 from kitchenscale_export.model import Model
+from kitchenscale_export.paper.model import PaperModel
 
+MOST_DRIFT = {"int8": 0.03, "fp16": 0.005, "fp32": 0.0005}
 _PROBES = 64
 _DISHES = ("chicken stew", "lemon cake", "tomato soup", "bean salad", "fruit punch", "seeded bread", "")
 _PANTRY = ("flour", "sugar", "salt", "butter", "milk", "eggs", "olive oil", "garlic cloves", "onions", "black pepper",
@@ -29,29 +34,37 @@ class Drift(NamedTuple):
     quantity: float  # the mean earth mover's distance, in log10
 
 
-def measure_drift(about: Description, model: Model, bundle: Bundle) -> Drift:
-    composer = about.composer()
-    rows = [row for query in _probes(about) for row in composer.compose(query)]
-    wanted = [_torch_answers(model, row) for row in rows]
+def measure_drift(about: Description, model: Model | PaperModel, bundle: Bundle, probes: int = _PROBES) -> Drift:
+    composer = open_composer(bundle)
+    queries = list(islice(_probes(about), probes))
+    if about.layout == PAPER_LAYOUT:  # each target takes a pass of its own
+        queries = [query._replace(targets=query.targets[:1]) for query in queries]
+    rows = [row for query in queries for row in composer.compose(query)]
     distances = []
-    for index, task in enumerate(TASKS):
-        outputs = load_module(bundle, task, Hardware("cpu")).run(rows)
-        gap = np.exp(np.concatenate(outputs)) - np.concatenate([answers[index] for answers in wanted])
-        each = np.abs(gap.cumsum(1)).sum(1) / STEPS if task == "quantity" else np.abs(gap).sum(1) / 2
-        distances.append(round(float(each.mean()), 5))
+    for task in TASKS:
+        trunk, head = model.served(task)
+        with torch.no_grad():
+            inputs = [{name: torch.from_numpy(array) for name, array in pad([row]).items()} for row in rows]
+            wanted = torch.cat([head(trunk(each), each["type_ids"])[0] for each in inputs]).numpy()
+        served = np.concatenate(load_module(bundle, task, Hardware("cpu")).run(rows))
+        distances.append(round(float(_distance(served, wanted, task, about.layout).mean()), 5))
     return Drift(*distances)
 
 
-def _torch_answers(model: Model, row: Row) -> list[np.ndarray]:
-    with torch.no_grad():
-        outputs = model({name: torch.from_numpy(array) for name, array in pad([row]).items()})
-    return [output[0].exp().numpy() for output in outputs]
+def _distance(served: np.ndarray, wanted: np.ndarray, task: str, layout: str) -> np.ndarray:
+    gap = np.exp(served) - np.exp(wanted)
+    if task != "quantity":
+        return np.abs(gap).sum(1) / 2  # type: ignore[no-any-return]
+    if layout != PAPER_LAYOUT:
+        return np.abs(gap.cumsum(1)).sum(1) / STEPS  # type: ignore[no-any-return]
+    mantissas = np.exp(wanted[:, :EXPONENTS]) * np.abs(served - wanted)[:, EXPONENTS:] / np.log(10)
+    return (np.abs(gap[:, :EXPONENTS].cumsum(1)) + mantissas).sum(1)  # type: ignore[no-any-return]
 
 
 def _probes(about: Description) -> Iterator[Query]:
     """Made-up recipes that use every input: known amounts, servings, and each type."""
     chance = Random(0)
-    for _ in range(_PROBES):
+    while True:
         lines = [QueryLine(name) for name in chance.sample(_PANTRY, chance.randint(3, 14))]
         for index in chance.sample(range(len(lines)), chance.randrange(len(lines))):
             unit = chance.choice(about.units[:6])

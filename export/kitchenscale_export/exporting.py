@@ -5,12 +5,11 @@ from pathlib import Path
 
 from kitchenscale.bundle import CAPABILITIES, FOODS, MANIFEST, TASKS, TOKENIZER, Bundle, Manifest, checksum, module_file
 from kitchenscale.errors import SetupError
+from kitchenscale.paper_composer import PAPER_LAYOUT
 from kitchenscale_export.checkpoint import load_checkpoint
-from kitchenscale_export.drift import Drift, measure_drift
+from kitchenscale_export.drift import MOST_DRIFT, Drift, measure_drift
 from kitchenscale_export.graphs import build_graph
 from kitchenscale_export.vocabulary import build_tokenizer
-
-MOST_DRIFT = {"int8": 0.03, "fp16": 0.005, "fp32": 0.0005}
 
 
 def export_bundle(checkpoint: Path, out: Path, precision: str = "int8", most_drift: float | None = None) -> Drift:
@@ -20,7 +19,10 @@ def export_bundle(checkpoint: Path, out: Path, precision: str = "int8", most_dri
     about, model = load_checkpoint(checkpoint)
     out.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=out.parent, prefix=f".{out.name}.") as scratch:
-        files = {module_file(task): build_graph(model, task, precision, Path(scratch)) for task in TASKS}
+        files = {
+            module_file(task): build_graph(*model.served(task), precision, Path(scratch, module_file(task)))
+            for task in TASKS
+        }
         files[TOKENIZER] = build_tokenizer(about.pieces).to_str().encode()
         files[FOODS] = "".join(f"{food}\n" for food in about.foods).encode()
         manifest = Manifest(
@@ -28,7 +30,7 @@ def export_bundle(checkpoint: Path, out: Path, precision: str = "int8", most_dri
             precision=precision,
             types=about.types,
             units=about.units,
-            capabilities=list(CAPABILITIES),
+            capabilities=[] if about.layout == PAPER_LAYOUT else list(CAPABILITIES),
             servings_range=about.servings_range,
             interval_tail=about.interval_tail,
             checksums={name: checksum(content) for name, content in files.items()},

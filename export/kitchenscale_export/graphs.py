@@ -11,22 +11,20 @@ from onnxruntime.transformers.fusion_options import FusionOptions
 from onnxruntime.transformers.optimizer import optimize_model
 from optimum.exporters.onnx import export
 from optimum.exporters.onnx.model_configs import BertOnnxConfig
-from torch import Tensor
+from torch import Tensor, nn
 from transformers import PreTrainedModel
 
 from kitchenscale.composer import pad
 from kitchenscale.errors import SetupError
 from kitchenscale.predicting.fp16 import to_fp16
 from kitchenscale.predicting.module import sample_row
-from kitchenscale_export.model import Model
 
 _OPSET = 18
 _OUTPUT = "log_probabilities"
 
 
 class _Module(PreTrainedModel):  # type: ignore[misc]
-    def __init__(self, model: Model, task: str) -> None:
-        trunk, head = model.prefix(task)
+    def __init__(self, trunk: Any, head: nn.Module) -> None:
         super().__init__(trunk.bert.config)
         self.trunk, self.head = trunk, head
 
@@ -50,8 +48,7 @@ class _Module(PreTrainedModel):  # type: ignore[misc]
             "servings_ids": servings_ids,
             "slots": slots,
         }
-        (lines,) = self.trunk(inputs, [-1])
-        return {_OUTPUT: self.head(lines, type_ids)}
+        return {_OUTPUT: self.head(self.trunk(inputs), type_ids)}
 
 
 class _Config(BertOnnxConfig):  # type: ignore[misc]
@@ -72,8 +69,9 @@ class _Config(BertOnnxConfig):  # type: ignore[misc]
         return {name: torch.from_numpy(array) for name, array in pad([sample_row(24), sample_row(16)]).items()}
 
 
-def build_graph(model: Model, task: str, precision: str, scratch: Path) -> bytes:
-    module, path = _Module(model, task), scratch / f"{task}.onnx"
+def build_graph(trunk: nn.Module, head: nn.Module, precision: str, path: Path) -> bytes:
+    """`path` is for drafts."""
+    module = _Module(trunk, head)
     with warnings.catch_warnings(action="ignore"):  # the tracer's, about branches that no input changes
         export(module, _Config(module.config), path, opset=_OPSET, disable_dynamic_axes_fix=True)
     graph = _fuse(path, module.config)

@@ -1,11 +1,18 @@
 """Turns an example into one training query: which lines are known, and how the recipe is disturbed."""
 
+from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
+import numpy as np
+import torch
+
+from kitchenscale.bins import to_bin
+from kitchenscale.composer import Composer, pad
 from kitchenscale.queries import Query, QueryLine, Target
 from kitchenscale.units import UNITS
-from kitchenscale_export.corpus import Example, Line
+from kitchenscale_export.batches import Batch
+from kitchenscale_export.examples import Example, Line
 
 SERVINGS_RANGE = (1.0, 100.0)
 _FACTORS = (0.25, 0.5, 0.5, 2, 2, 2, 2, 3, 3, 4, 4, 5, 6, 8, 10, 12, 15, 20, 25, 50)
@@ -56,6 +63,26 @@ def draw_lesson(example: Example, chance: Random, rescale_share: float) -> Lesso
     unplaced = chance.choice(sorted(hidden)) if chance.random() < 0.25 else None
     lesson = ask(example._replace(servings=servings, lines=lines), hidden, unplaced)
     return lesson._replace(rescaled=factor != 1)
+
+
+def collate(lessons: Sequence[Lesson], composer: Composer, units: Sequence[str]) -> Batch:
+    """The model's inputs, and for each slot its labels. `asked` marks the slots in use."""
+    pairs = [(lesson, row) for lesson in lessons for row in composer.compose(lesson.query)]
+    inputs = pad([row for _, row in pairs])
+    unit_ids = {unit: n for n, unit in enumerate(units)}
+    labels = np.zeros((5, *inputs["slots"].shape), np.int64)
+    for n, (lesson, row) in enumerate(pairs):
+        scale = composer.scale(lesson.query)
+        answers = [lesson.answers[target] for target in row.targets]
+        labels[:, n, : len(answers)] = (
+            [1] * len(answers),
+            [line.packed for line in answers],
+            [line.unit in unit_ids and not lesson.rescaled for line in answers],
+            [unit_ids.get(line.unit or "", 0) for line in answers],
+            [to_bin((line.amount or 1) / scale) for line in answers],
+        )
+    named = dict(zip(("asked", "packed", "has_unit", "unit", "bin"), labels, strict=True))
+    return {name: torch.from_numpy(array) for name, array in (inputs | named).items()}
 
 
 def _thin(example: Example, chance: Random) -> Example:

@@ -7,12 +7,12 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from transformers import BertConfig, BertModel
 
 from kitchenscale.bins import BINS, EXPONENTS, STEPS
 from kitchenscale.bundle import TASKS
 from kitchenscale.composer import FIRST_UNIT_STATE
 from kitchenscale.units import UNITS
+from kitchenscale_export.encoders import new_bert
 
 _IMPOSSIBLE = -1e4  # a logit whose probability is zero, yet finite in fp16
 
@@ -39,15 +39,18 @@ class ScaleEmbedding(nn.Module):
 
 
 class Trunk(nn.Module):
-    def __init__(self, config: BertConfig, units: int) -> None:
+    def __init__(self, bert: Any, units: int) -> None:
         super().__init__()
-        self.bert = BertModel(config, add_pooling_layer=False)
+        self.bert, config = bert, bert.config
         self.states = nn.Embedding(FIRST_UNIT_STATE + units, config.hidden_size)
         nn.init.normal_(self.states.weight, std=0.01)
         self.amounts: nn.Module = ScaleEmbedding(config.hidden_size)
         self.servings: nn.Module = ScaleEmbedding(config.hidden_size)
 
-    def forward(self, inputs: Mapping[str, Tensor], depths: Sequence[int]) -> list[Tensor]:
+    def forward(self, inputs: Mapping[str, Tensor]) -> Tensor:
+        return self.pooled(inputs, [-1])[0]
+
+    def pooled(self, inputs: Mapping[str, Tensor], depths: Sequence[int]) -> list[Tensor]:
         """For each depth, the mean of each target's tokens: [rows, slots, width]."""
         embedded = (
             self.bert.embeddings.word_embeddings(inputs["input_ids"])
@@ -87,8 +90,7 @@ class UnitHead(nn.Module):
     def __init__(self, width: int, types: Sequence[str], units: Sequence[str]) -> None:
         super().__init__()
         self.layers = _perceptron(width, len(units))
-        mask = [[0.0 if UNITS[unit].type == kind else _IMPOSSIBLE for unit in units] for kind in types]
-        self.register_buffer("mask", torch.tensor(mask), persistent=False)
+        self.register_buffer("mask", unit_mask(types, units), persistent=False)
 
     def forward(self, lines: Tensor, type_ids: Tensor) -> Tensor:
         logits: Tensor = self.layers(lines)
@@ -113,6 +115,11 @@ class QuantityHead(nn.Module):
         return joint.reshape(rows, -1, BINS)
 
 
+def unit_mask(types: Sequence[str], units: Sequence[str]) -> Tensor:
+    """For each type, what to add to the units' logits."""
+    return torch.tensor([[0.0 if UNITS[unit].type == kind else _IMPOSSIBLE for unit in units] for kind in types])
+
+
 def _perceptron(width: int, outputs: int) -> nn.Module:
     return nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, outputs))
 
@@ -129,21 +136,17 @@ class Model(nn.Module):
     ) -> None:
         super().__init__()
         self.depths = list(depths)
-        shape = {**config, "num_hidden_layers": max(depths)}
-        bert = BertConfig(
-            **shape, hidden_dropout_prob=dropout, attention_probs_dropout_prob=dropout, attn_implementation=attention
-        )
-        self.trunk = Trunk(bert, len(units))
-        width = bert.hidden_size
+        self.trunk = Trunk(new_bert(config, max(depths), dropout, attention), len(units))
+        width = config["hidden_size"]
         heads = TypeHead(width, len(types)), UnitHead(width, types, units), QuantityHead(width, len(types))
         self.heads = nn.ModuleList(heads)
 
     def forward(self, inputs: Mapping[str, Tensor]) -> list[Tensor]:
         """Log-probabilities for each of TASKS."""
-        pooled = self.trunk(inputs, self.depths)
+        pooled = self.trunk.pooled(inputs, self.depths)
         return [head(lines, inputs["type_ids"]) for head, lines in zip(self.heads, pooled, strict=True)]
 
-    def prefix(self, task: str) -> tuple[Trunk, nn.Module]:
+    def served(self, task: str) -> tuple[nn.Module, nn.Module]:
         """A copy of the layers that one task needs, with the scale embeddings turned into plain tables."""
         index = TASKS.index(task)
         trunk = copy.deepcopy(self.trunk)

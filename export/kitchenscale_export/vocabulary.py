@@ -1,13 +1,12 @@
 """Prunes a BERT vocabulary to the pieces that recipes use, and lists the foods that they name."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
-from kitchenscale.composer import SPECIAL_TOKENS
 from kitchenscale.familiarity import food_words
-from kitchenscale_export.corpus import Example
+from kitchenscale_export.examples import Example
 
 _FAMILIAR_AFTER = 3  # labelled lines
 
@@ -19,8 +18,8 @@ def build_tokenizer(pieces: Iterable[str]) -> Tokenizer:
     return tokenizer
 
 
-def prune(vocabulary: Mapping[str, int], examples: list[Example], size: int) -> list[str]:
-    """The special tokens, single ASCII characters (so that any word tokenizes), then the commonest pieces."""
+def prune(vocabulary: Mapping[str, int], examples: list[Example], size: int, special: Sequence[str]) -> list[str]:
+    """The special pieces, single ASCII characters (so that any word tokenizes), then the commonest pieces."""
     full = build_tokenizer(vocabulary)
     texts = Counter(text for e in examples for text in (e.title, *e.tags, *(line.name for line in e.lines)))
     uses: Counter[str] = Counter()
@@ -28,7 +27,7 @@ def prune(vocabulary: Mapping[str, int], examples: list[Example], size: int) -> 
         for piece in full.encode(text).tokens:
             uses[piece] += count
     characters = sorted(piece for piece in vocabulary if len(piece.removeprefix("##")) == 1 and piece.isascii())
-    kept = dict.fromkeys((*SPECIAL_TOKENS, *characters))
+    kept = dict.fromkeys((*special, *characters))
     common = [piece for piece, _ in uses.most_common() if piece not in kept]
     return [*kept, *common[: max(0, size - len(kept))]]
 

@@ -41,20 +41,31 @@ class Row(NamedTuple):
     types: list[int]
 
 
-class Composer:
-    def __init__(
-        self,
-        tokenizer: Tokenizer,
-        types: Sequence[str],
-        units: Sequence[str],
-        servings_range: Sequence[float],
-        cache_size: int | None = 20_000,
-    ) -> None:
+class Words:
+    """Turns text into word pieces, whatever its case."""
+
+    def __init__(self, tokenizer: Tokenizer, cache_size: int | None = 20_000) -> None:
         self._tokenizer = tokenizer
+        self._cached = lru_cache(cache_size)(self._tokenize)
+
+    def __call__(self, text: str) -> tuple[int, ...]:
+        return self._cached(text[:LONGEST_TEXT])
+
+    def _tokenize(self, text: str) -> tuple[int, ...]:
+        # The tokenizer has no added tokens, so a literal "[SEP]" is plain text.
+        return tuple(self._tokenizer.encode(text.upper().casefold(), add_special_tokens=False).ids)
+
+
+class Composer:
+    window = WINDOW
+
+    def __init__(
+        self, words: Words, types: Sequence[str], units: Sequence[str], servings_range: Sequence[float]
+    ) -> None:
+        self._words = words
         self._types = {name: n for n, name in enumerate(types)}
         self._states = {name: FIRST_UNIT_STATE + n for n, name in enumerate(units)}
         self._fewest, self._most = servings_range
-        self._cached = lru_cache(cache_size)(self._tokenize)
 
     def scale(self, query: Query) -> float:
         """By how much the recipe is shrunk to bring its servings into the trained range."""
@@ -62,9 +73,9 @@ class Composer:
 
     def compose(self, query: Query) -> list[Row]:
         """A row for each window that holds a target."""
-        tags = list(chain.from_iterable((*self.tokens(tag), SEP2) for tag in query.tags[:_TAG_TOKENS]))[:-1]
-        header = [CLS, *self.tokens(query.title)[:_TITLE_TOKENS], SEP, *tags[:_TAG_TOKENS], SEP]
-        names = [self.tokens(line.name)[:_NAME_TOKENS] or (UNKNOWN,) for line in query.lines]
+        tags = list(chain.from_iterable((*self._words(tag), SEP2) for tag in query.tags[:_TAG_TOKENS]))[:-1]
+        header = [CLS, *self._words(query.title)[:_TITLE_TOKENS], SEP, *tags[:_TAG_TOKENS], SEP]
+        names = [self._words(line.name)[:_NAME_TOKENS] or (UNKNOWN,) for line in query.lines]
         wanted = {target.line: n for n, target in enumerate(query.targets)}
         scale = self.scale(query)
         servings = 1 + to_bin(query.servings / scale) if query.servings else 0
@@ -86,13 +97,6 @@ class Composer:
             if row.targets:
                 rows.append(row)
         return rows
-
-    def tokens(self, text: str) -> tuple[int, ...]:
-        return self._cached(text[:LONGEST_TEXT])
-
-    def _tokenize(self, text: str) -> tuple[int, ...]:
-        # The tokenizer has no added tokens, so a literal "[SEP]" is plain text.
-        return tuple(self._tokenizer.encode(text.upper().casefold(), add_special_tokens=False).ids)
 
     def _state(self, line: QueryLine) -> int:
         if line.unit:

@@ -13,10 +13,12 @@ from kitchenscale_client import TLS, Client, Options, Unavailable
 from kitchenscale_client.enums import UNIT
 from kitchenscale_client.methods import Methods
 
-model_settings = together(
-    setting("--bundle", type=FOLDER, help="A bundle to run in place of the default one."),
+hardware_settings = together(
     device_setting("cuda fails if it cannot be had; auto then takes the CPU."),
     setting("--threads", type=POSITIVE, help="CPU threads for each module; by the CPU limit, up to 8, if unset."),
+)
+model_settings = together(
+    setting("--bundle", type=FOLDER, help="A bundle to run in place of the default one."), hardware_settings
 )
 token_setting = setting("--token-file", type=FILE, help="Holds the bearer token.")
 trust_settings = together(
@@ -43,8 +45,12 @@ option_settings = together(
 )
 
 
+def read_types(text: str | None) -> list[str]:
+    return [kind.strip().lower() for kind in (text or "").split(",") if kind.strip()]
+
+
 def chosen_options(settings: dict[str, Any]) -> Options:
-    types = [kind.strip().lower() for kind in (settings["types"] or "").split(",") if kind.strip()]
+    types = read_types(settings["types"])
     return Options(system=settings["system"], types=types, unit=settings["unit"], style=settings["style"])
 
 

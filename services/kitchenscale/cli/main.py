@@ -7,13 +7,14 @@ from typing import NoReturn
 import click
 
 from kitchenscale import __version__
-from kitchenscale.cli import asking, benching, filing, serving, training
+from kitchenscale.cli import asking, benching, evaluating, filing, serving, studying, training
 from kitchenscale.errors import Failure
 from kitchenscale_client import KitchenScaleError
 
 _COMMANDS = (
     *(asking.predict, asking.info, filing.fill, filing.check, filing.rescale),
-    *(serving.serve, serving.up, benching.bench, training.prepare, training.train, training.export),
+    *(serving.serve, serving.up, benching.bench),
+    *(training.prepare, training.train, training.export, evaluating.evaluate, studying.study),
 )
 
 

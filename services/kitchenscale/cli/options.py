@@ -26,7 +26,7 @@ def variable(flag: str) -> str:
 
 
 def setting(flag: str, *names: str, **details: Any) -> Decorator:
-    return click.option(flag, *names, envvar=variable(flag), show_envvar=True, show_default=True, **details)
+    return click.option(flag, *names, envvar=variable(flag), show_envvar=True, **{"show_default": True, **details})
 
 
 def together(*settings: Decorator) -> Decorator:

@@ -1,89 +1,134 @@
-"""`prepare`, `train` and `export`. They need the `train` extra, which is imported only when one runs."""
+"""`prepare`, `train` and `export`."""
 
-import importlib.util
 import json
 import logging
+from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from random import Random
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from kitchenscale.cli.options import FOLDER, NEW_FOLDER, POSITIVE, device_setting, setting, together
-from kitchenscale.errors import SetupError
+from kitchenscale.cli.learning import (
+    MINILM,
+    RATE,
+    ModelFolder,
+    corpus_from,
+    corpus_settings,
+    need,
+    run_from,
+    run_settings,
+)
+from kitchenscale.cli.options import FOLDER, NEW_FOLDER, POSITIVE, Decorator, setting
+
+if TYPE_CHECKING:
+    from kitchenscale_export.fitting import Run
 
 _SHARE = click.FloatRange(0, 1, max_open=True)
+_DEFAULT = {"encoder": MINILM, "vocabulary_size": 7000, "epochs": 1, "learning_rate": 4e-4, "weight_decay": 0.05,
+            "dropout": 0.0, "token_dropout": 0.0, "rescale_share": 0.1, "distance_weight": 5.0}  # fmt: skip
+_PAPER = {"encoder": "google-bert/bert-base-uncased", "vocabulary_size": None, "epochs": 3, "learning_rate": 3e-5,
+          "weight_decay": 0.01, "dropout": 0.1}  # fmt: skip
+_FINE_TUNING = {"learning_rate": 1e-4}
+_NOT_FOR_THE_PAPER = ("token_dropout", "rescale_share", "distance_weight", "start_from", "teacher")
 
-_encoder_settings = together(
-    setting("--encoder", default="sentence-transformers/all-MiniLM-L6-v2", help="A BERT: a hub name or a folder."),
-    setting("--vocabulary-size", type=POSITIVE, default=7000, help="Word pieces kept; each is stored in all modules."),
-)
+
+def _by_preset(flag: str, **details: Any) -> Decorator:
+    name = flag.removeprefix("--").replace("-", "_")
+    others: dict[str, dict[str, Any]] = {"paper": _PAPER, "fine-tuning": _FINE_TUNING}
+    notes = [f"; {preset}: {own[name] or 'all'}" for preset, own in others.items() if name in own]
+    return setting(flag, show_default=f"{_DEFAULT[name]}{''.join(notes)}", **details)
 
 
-def _need(*packages: str) -> None:
-    for package in packages:
-        if importlib.util.find_spec(package) is None:
-            raise SetupError(f"{package} is missing: install KitchenScale with its train extra, pip install '.[train]'")
-    handler = logging.StreamHandler()
-    logging.getLogger("kitchenscale_export").addHandler(handler)
-    logging.getLogger("kitchenscale_export").setLevel(logging.INFO)
+_ENCODER, _VOCABULARY = "A BERT: a hub name or a folder.", "Word pieces kept; each is stored in all modules."
 
 
 @click.command()
-@click.argument("corpus", type=FOLDER)
+@corpus_settings
 @setting("--out", type=NEW_FOLDER, required=True, help="Folder for the prepared data.")
-@_encoder_settings
-def prepare(corpus: Path, out: Path, encoder: str, vocabulary_size: int) -> None:
+@setting("--encoder", default=MINILM, help=_ENCODER)
+@setting("--vocabulary-size", type=POSITIVE, default=_DEFAULT["vocabulary_size"], help=_VOCABULARY)
+def prepare(out: Path, encoder: str, vocabulary_size: int, **settings: Any) -> None:
     """Read CORPUS and prune the encoder once, for several runs or a machine with no network."""
-    _need("torch", "transformers")
-    from kitchenscale_export import prepared
+    need("torch", "transformers")
+    from kitchenscale_export.prepared import prune_encoder, save_prepared
 
-    data = prepared.prepare(corpus, encoder, vocabulary_size)
-    prepared.save_prepared(data, out)
-    click.echo(f"{len(data.train)} training and {len(data.valid)} validation recipes are in {out}")
+    corpus = corpus_from(settings)
+    save_prepared(corpus, prune_encoder(encoder, corpus, vocabulary_size), out)
+    click.echo(f"{len(corpus.train)} training and {len(corpus.valid)} validation recipes are in {out}")
 
 
 @click.command()
-@click.argument("corpus", type=FOLDER)
-@setting("--out", type=NEW_FOLDER, required=True, help="Folder for the checkpoint, rewritten every minute.")
-@_encoder_settings
-@setting("--depths", type=POSITIVE, nargs=3, default=(2, 3, 6), help="Layers under the type, unit and quantity heads.")
-@setting("--epochs", type=POSITIVE, default=1, help="Passes over the corpus.")
-@setting("--batch-size", type=POSITIVE, default=32, help="Recipes a step; a GPU wants 256.")
-@setting("--learning-rate", type=click.FloatRange(0, min_open=True), default=4e-4, help="The schedule's peak.")
-@setting("--weight-decay", type=click.FloatRange(0), default=0.05, help="AdamW's weight decay.")
-@setting("--dropout", type=_SHARE, default=0.0, help="Slows a CPU; needed beyond a few epochs.")
-@setting("--token-dropout", type=_SHARE, default=0.0, help="Share of word pieces hidden; against memorising.")
-@setting("--rescale-share", type=_SHARE, default=0.1, help="Share of recipes multiplied whole; teaches scaling.")
-@setting("--distance-weight", type=click.FloatRange(0), default=5.0, help="Favours near amounts over exact ones.")
+@corpus_settings
+@setting("--out", type=NEW_FOLDER, required=True, help="Folder for the checkpoint.")
+@setting("--resume", is_flag=True, help="Go on with the run in that folder, if there is one.")
+@setting("--preset", type=click.Choice(["default", "paper"]), default="default", help="paper is its method as written.")
+@setting("--start-from", type=ModelFolder(), help="A checkpoint or a bundle to fine-tune.")
+@_by_preset("--encoder", help=_ENCODER)
+@_by_preset("--vocabulary-size", type=POSITIVE, help=_VOCABULARY)
+@setting(
+    "--depths",
+    type=POSITIVE,
+    nargs=3,
+    show_default="2 3 6; paper: all; fine-tuning: as they are",
+    help="Layers under the type, unit and quantity heads.",
+)
+@_by_preset("--epochs", type=POSITIVE, help="Passes over the corpus, each followed by validation.")
+@setting("--patience", type=click.IntRange(0), default=3, help="Epochs with no gain that end the run; 0 never does.")
+@setting("--max-steps", type=POSITIVE, help="End the schedule after so many steps.")
+@setting("--max-recipes", type=POSITIVE, help="Train on a sample of so many.")
+@setting("--batch-size", type=POSITIVE, default=32, help="Recipes a step, over all processes; a GPU wants 256.")
+@_by_preset("--learning-rate", type=RATE, help="The schedule's peak.")
+@_by_preset("--weight-decay", type=click.FloatRange(0), help="AdamW's weight decay.")
+@_by_preset("--dropout", type=_SHARE, help="Slows a CPU; needed beyond a few epochs.")
+@_by_preset("--token-dropout", type=_SHARE, help="Share of word pieces hidden; against memorising.")
+@_by_preset("--rescale-share", type=_SHARE, help="Share of recipes multiplied whole; teaches scaling.")
+@_by_preset("--distance-weight", type=click.FloatRange(0), help="Favours near amounts over exact ones.")
 @setting("--seed", type=int, default=0, help="Seeds the weights and the order of the data.")
-@setting("--start-from", type=FOLDER, help="A checkpoint whose weights the run starts with.")
-@setting("--teacher", "teachers", type=FOLDER, multiple=True, help="A checkpoint to distil from; repeatable.")
-@setting("--loader-workers", "workers", type=click.IntRange(0), default=0, help="Processes that build batches.")
-@device_setting("Where to train.")
-def train(
-    corpus: Path,
-    out: Path,
-    encoder: str,
-    vocabulary_size: int,
-    start_from: Path | None,
-    teachers: tuple[Path, ...],
-    workers: int,
-    device: str,
-    **settings: Any,
-) -> None:
-    """Train on CORPUS: a folder with train.jsonl[.gz] and valid.jsonl[.gz], or prepared data."""
-    _need("torch", "transformers")
-    from kitchenscale_export import prepared, training
+@setting("--teacher", type=ModelFolder(), multiple=True, help="A checkpoint or a bundle to distil from; repeatable.")
+@run_settings
+def train(**given: Any) -> None:
+    """Train on CORPUS: a file of recipes, a folder with files named train and valid, or prepared data."""
+    settings = _with_preset(given)
+    need("torch", "transformers")
+    from kitchenscale_export.checkpoint import finished_figures
+    from kitchenscale_export.team import join_team
 
-    if (out / "checkpoint.json").exists():
-        raise SetupError(f"{out} already holds a checkpoint: choose another --out, or remove it")
-    ready = prepared.is_prepared(corpus)
-    data = prepared.load_prepared(corpus) if ready else prepared.prepare(corpus, encoder, vocabulary_size)
-    chosen = training.Settings(**settings)
-    figures = training.train(
-        data, out, chosen, device=device, workers=workers, start_from=start_from, teachers=teachers
+    figures = finished_figures(settings["out"], settings["resume"])
+    with join_team(settings["device"]) as team:
+        figures = figures or _train(settings, run_from(settings, team))
+    if team.leads:
+        click.echo(json.dumps(figures))
+
+
+def _with_preset(given: dict[str, Any]) -> dict[str, Any]:
+    paper = given["preset"] == "paper"
+    if paper and (unused := [name for name in _NOT_FOR_THE_PAPER if given[name] not in (None, ())]):
+        raise click.UsageError(f"--{unused[0].replace('_', '-')} does not apply to --preset paper")
+    preset = _PAPER if paper else _DEFAULT | (_FINE_TUNING if given["start_from"] else {})
+    return given | {name: value for name, value in preset.items() if given[name] is None}
+
+
+def _train(settings: dict[str, Any], run: "Run") -> dict[str, float]:
+    from kitchenscale_export import prepared, training
+    from kitchenscale_export.corpus import is_prepared
+    from kitchenscale_export.fitting import Regime
+    from kitchenscale_export.paper.training import papers_encoder, train_paper
+
+    corpus, name, size = corpus_from(settings), settings["encoder"], settings["vocabulary_size"]
+    if (most := settings["max_recipes"]) and most < len(corpus.train):
+        corpus = corpus._replace(train=Random(settings["seed"]).sample(corpus.train, most))
+    regime = Regime(**{field.name: settings[field.name] for field in fields(Regime)})
+    if settings["preset"] == "paper":
+        encoder = papers_encoder(name, corpus, size)
+        return train_paper(corpus, encoder, settings["depths"], settings["dropout"], regime, run)
+    start = settings["start_from"] or (
+        prepared.prepared_encoder(settings["corpus"])
+        if is_prepared(settings["corpus"])
+        else prepared.prune_encoder(name, corpus, size)
     )
-    click.echo(json.dumps(figures))
+    chosen = training.Settings(**{field.name: settings[field.name] for field in fields(training.Settings)})
+    return training.train(corpus, start, chosen, regime, run, settings["teacher"])
 
 
 @click.command()
@@ -98,7 +143,7 @@ def train(
 @setting("--max-drift", type=click.FloatRange(0), help="How far answers may lie from torch's; by precision if unset.")
 def export(checkpoint: Path, out: Path, precision: str, max_drift: float | None) -> None:
     """Turn CHECKPOINT into a bundle of three fused ONNX modules."""
-    _need("torch", "transformers", "optimum")
+    need("torch", "transformers", "optimum")
     from kitchenscale_export.exporting import export_bundle
 
     logging.getLogger().setLevel(logging.ERROR)  # the quantizer advises steps that do not suit a fused graph

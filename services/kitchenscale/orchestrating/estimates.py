@@ -86,7 +86,9 @@ def write_estimate(
 def write_interval(estimate: result_pb2.Estimate, quantity: QuantityAnswer, convert: Convert, factor: float) -> Shown:
     """The shown amount, and an interval that holds it."""
     shown = convert(quantity.median * factor)
-    low, high = min(quantity.low * factor, shown.amount), max(quantity.high * factor, shown.amount)
+    low = high = shown.amount
+    if quantity.low < quantity.high:  # a bundle without intervals gives a point
+        low, high = min(quantity.low * factor, low), max(quantity.high * factor, high)
     estimate.type, estimate.unit = TYPE.number[UNITS[shown.unit].type], UNIT.number[shown.unit]
     estimate.value, estimate.text, estimate.amount = shown.value, shown.text, shown.amount
     estimate.low, estimate.low_text = _end(low, min(convert(low), shown, key=itemgetter(3)))

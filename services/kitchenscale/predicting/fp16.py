@@ -8,7 +8,7 @@ from onnxruntime.transformers.float16 import convert_float_to_float16
 
 def to_fp16(module: bytes) -> bytes:
     model = onnx.load_from_string(module)
-    _dequantize(model.graph)
+    dequantize(model.graph)
     del model.graph.value_info[:]
     # Shape inference does not know the fused operators. Only the output's type has to be kept.
     halved: onnx.ModelProto = convert_float_to_float16(model, keep_io_types=True, disable_shape_infer=True)
@@ -16,7 +16,7 @@ def to_fp16(module: bytes) -> bytes:
     return bytes(halved.SerializeToString())
 
 
-def _dequantize(graph: GraphProto) -> None:
+def dequantize(graph: GraphProto) -> None:
     """Undo the three patterns that ONNX Runtime's dynamic quantizer writes."""
     stored = {tensor.name: tensor for tensor in graph.initializer}
     producer = {output: node for node in graph.node for output in node.output}

@@ -1,16 +1,19 @@
 """For each task: what a query must hold, and how the module's output becomes answers."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any, Generic
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kitchenscale.bins import BINS, from_bin, to_bin
+from kitchenscale.bins import BINS, EXPONENTS, LOWEST_EXPONENT, from_bin, to_bin
 from kitchenscale.bundle import CHECKING, FOODS, Bundle
 from kitchenscale.calls import Answer
+from kitchenscale.composer import Row
 from kitchenscale.errors import InvalidInput, Unsupported
 from kitchenscale.familiarity import is_unfamiliar
+from kitchenscale.paper_composer import PAPER_LAYOUT
 from kitchenscale.queries import QuantityAnswer, Query, TypeAnswer, UnitAnswer
 
 Probabilities = NDArray[np.float64]  # [targets, labels]
@@ -32,9 +35,17 @@ class Head(ABC, Generic[Answer]):
             if target.type not in self._manifest.types:
                 raise Unsupported(f"the {self.task} predictor's bundle does not know the type {target.type}")
 
+    def answer(
+        self, query: Query, rows: Sequence[Row], outputs: Sequence[NDArray[np.float32]], scale: float
+    ) -> list[Answer]:
+        """`outputs` are the module's for each row. `scale` is the factor by which the composer shrank the recipe."""
+        logs = np.empty((len(query.targets), outputs[0].shape[1]))
+        for row, output in zip(rows, outputs, strict=True):
+            logs[row.targets] = output
+        return self.decode(query, np.exp(logs), scale)
+
     @abstractmethod
-    def decode(self, query: Query, probabilities: Probabilities, scale: float) -> list[Answer]:
-        """`scale` is the factor by which the composer shrank the recipe."""
+    def decode(self, query: Query, probabilities: Probabilities, scale: float) -> list[Answer]: ...
 
 
 class TypeHead(Head[TypeAnswer]):
@@ -73,6 +84,7 @@ class QuantityHead(Head[QuantityAnswer]):
             raise Unsupported("the quantity predictor's bundle cannot check amounts")
 
     def decode(self, query: Query, probabilities: Probabilities, scale: float) -> list[QuantityAnswer]:
+        probabilities /= probabilities.sum(1, keepdims=True)
         up_to = probabilities.cumsum(1)
         cuts = np.array([self._manifest.interval_tail, 0.5, 1 - self._manifest.interval_tail])
         quantiles = (up_to[:, None, :] < cuts[:, None]).sum(2).tolist()
@@ -92,4 +104,20 @@ class QuantityHead(Head[QuantityAnswer]):
         return answers
 
 
-HEADS: dict[str, type[Head[Any]]] = {"type": TypeHead, "unit": UnitHead, "quantity": QuantityHead}
+class PaperQuantityHead(QuantityHead):
+    """DExp: a probability for each exponent, then a mantissa for each. The likeliest wins, and there is no interval."""
+
+    def decode(self, query: Query, probabilities: Probabilities, scale: float) -> list[QuantityAnswer]:
+        amounts = probabilities[:, EXPONENTS:] * 10.0 ** (np.arange(EXPONENTS) + LOWEST_EXPONENT + 1)
+        answers = []
+        for own, chances in zip(amounts.tolist(), probabilities[:, :EXPONENTS].tolist(), strict=True):
+            ranked = sorted(zip(own, chances, strict=True), key=lambda pair: -pair[1])[:_LIKELIEST]
+            best = ranked[0][0]
+            answers.append(QuantityAnswer(best, best, best, ranked, None, False))
+        return answers
+
+
+def open_head(bundle: Bundle, task: str) -> Head[Any]:
+    quantity = PaperQuantityHead if bundle.manifest.layout == PAPER_LAYOUT else QuantityHead
+    heads: dict[str, type[Head[Any]]] = {"type": TypeHead, "unit": UnitHead, "quantity": quantity}
+    return heads[task](bundle)

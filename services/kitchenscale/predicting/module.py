@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from kitchenscale import metrics
 from kitchenscale.bundle import Bundle, module_file
-from kitchenscale.composer import CLS, WINDOW, Row, Tensors, pad
+from kitchenscale.composer import CLS, Row, Tensors, pad
 from kitchenscale.errors import SetupError
 from kitchenscale.predicting.hardware import has_gpu, usable_cpus
 from kitchenscale.predicting.sessions import BoundSession, cpu_session, cuda_session
@@ -46,7 +46,7 @@ class Module(ABC):
     def run(self, rows: Sequence[Row]) -> list[LogProbabilities]: ...
 
     @abstractmethod
-    def warm_up(self, token_budget: int) -> None: ...
+    def warm_up(self, token_budget: int, window: int) -> None: ...
 
     def _infer(self, session: Any, tensors: Tensors) -> NDArray[np.float32]:
         output: NDArray[np.float32] = session.run(None, {name: tensors[name] for name in self._inputs})[0]
@@ -78,7 +78,7 @@ class RowModule(Module):
         wait(started.values())
         return [started[index].result()[0] for index in range(len(rows))]
 
-    def warm_up(self, token_budget: int) -> None:
+    def warm_up(self, token_budget: int, window: int) -> None:
         for session in (self._session, self._wide):
             self._infer(session, pad([sample_row()]))
 
@@ -103,9 +103,9 @@ class PaddedModule(Module):
         self._padding.inc(len(rows) * (longest + -longest % self.length_step) - real)
         return [each[: len(row.targets)] for row, each in zip(rows, output, strict=True)]
 
-    def warm_up(self, token_budget: int) -> None:
+    def warm_up(self, token_budget: int, window: int) -> None:
         """Meet each length at its largest batch and its small ones, so that no caller pays for kernels or memory."""
-        for length in range(WINDOW, 0, -self.length_step):
+        for length in range(window, 0, -self.length_step):
             for rows in (max(1, token_budget // length), *range(1, _SMALL_BATCH + 1)):
                 self._run_padded([sample_row(length)] * rows)
 

@@ -5,16 +5,13 @@ import logging
 from dataclasses import dataclass, field
 from typing import Any, Generic
 
-import numpy as np
-from tokenizers import Tokenizer
-
 from kitchenscale import metrics
-from kitchenscale.bundle import TOKENIZER, Bundle
+from kitchenscale.bundle import Bundle
 from kitchenscale.calls import About, Answer, Answers, Call
-from kitchenscale.composer import LAYOUT, Composer
 from kitchenscale.errors import Expired, SetupError
+from kitchenscale.layouts import open_composer
 from kitchenscale.predicting.batcher import Batcher, Batching
-from kitchenscale.predicting.heads import HEADS, Head
+from kitchenscale.predicting.heads import Head, open_head
 from kitchenscale.predicting.module import Hardware, LogProbabilities, Module, load_module, sample_row
 from kitchenscale.queries import Query
 
@@ -35,15 +32,11 @@ class Tuning:
 class LocalPredictor(Generic[Answer]):
     def __init__(self, bundle: Bundle, head: Head[Answer], module: Module, tuning: Tuning) -> None:
         self.task, self.manifest = head.task, bundle.manifest
-        if self.manifest.layout != LAYOUT:
-            raise SetupError(f"the bundle {bundle.folder} has a layout unknown to this release: {self.manifest.layout}")
-        tokenizer = Tokenizer.from_buffer(bundle.read(TOKENIZER))
-        self._composer = Composer(tokenizer, self.manifest.types, self.manifest.units, self.manifest.servings_range)
-        self._head = head
+        self._composer, self._head = open_composer(bundle), head
         self.running = About(bundle.version, module.device, module.precision, self.manifest.capabilities)
         budget = tuning.token_budget or _TOKEN_BUDGET[module.device]
         try:
-            module.warm_up(budget)
+            module.warm_up(budget, self._composer.window)
         except Exception as error:  # ONNX Runtime's errors share no base
             raise SetupError(f"the {self.task} module failed its warm-up: {str(error).splitlines()[0]}") from error
         batching = Batching(budget, module.length_step, tuning.queue_rows, tuning.wait, tuning.stuck_after)
@@ -69,11 +62,8 @@ class LocalPredictor(Generic[Answer]):
         finally:
             for future in futures:
                 future.cancel()
-        probabilities = np.empty((len(query.targets), outputs[0].shape[1]))
-        for row, output in zip(rows, outputs, strict=True):
-            probabilities[row.targets] = np.exp(output)
-        probabilities /= probabilities.sum(1, keepdims=True)
-        return Answers(self._head.decode(query, probabilities, self._composer.scale(query)), self.running.model_version)
+        answers = self._head.answer(query, rows, outputs, self._composer.scale(query))
+        return Answers(answers, self.running.model_version)
 
     async def about(self, call: Call) -> About:
         return self.running
@@ -83,4 +73,4 @@ class LocalPredictor(Generic[Answer]):
 
 
 def load_predictor(bundle: Bundle, task: str, tuning: Tuning) -> LocalPredictor[Any]:
-    return LocalPredictor(bundle, HEADS[task](bundle), load_module(bundle, task, tuning.hardware), tuning)
+    return LocalPredictor(bundle, open_head(bundle, task), load_module(bundle, task, tuning.hardware), tuning)
