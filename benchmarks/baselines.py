@@ -5,9 +5,8 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle
+from random import Random
 from typing import Any
-
-import onnxruntime
 
 from kitchenscale.bundle import TASKS, Bundle, module_file
 from kitchenscale.composer import Row, Tensors, pad
@@ -74,6 +73,7 @@ class Bare:
                     for at in range(0, len(self._rows), 128)
                 ]
                 inputs = [pad(span[at : at + size]) for span in spans for at in range(0, len(span) - size + 1, size)]
+                Random(0).shuffle(inputs)
                 with ThreadPoolExecutor(streams) as pool:
                     runs = [pool.submit(_times, sessions, inputs[n::streams], seconds) for n in range(streams)]
                 rate = sum(size * len(run.result()) / sum(run.result()) for run in runs)
@@ -81,15 +81,11 @@ class Bare:
         return rates
 
     def _ways_to_run_one(self) -> dict[str, list[Any]]:
-        cpus, spinning = usable_cpus(), onnxruntime.SessionOptions()
-        spinning.intra_op_num_threads = cpus
-        spinning.add_session_config_entry("session.force_spinning_stop", "1")  # or one module's threads slow the next
+        cpus = usable_cpus()
         return {
             "1 thread": [cpu_session(graph) for graph in self._graphs],
             f"{cpus} threads": [cpu_session(graph, cpus) for graph in self._graphs],
-            f"{cpus} threads, spinning": [
-                onnxruntime.InferenceSession(g, spinning, ["CPUExecutionProvider"]) for g in self._graphs
-            ],
+            f"{cpus} threads, spinning": [cpu_session(graph, cpus, spinning=True) for graph in self._graphs],
         }
 
 

@@ -17,22 +17,29 @@ from kitchenscale.load.workload import Plan, run_plan, without_amounts
 from kitchenscale.predicting.hardware import usable_cpus
 from kitchenscale_client import Recipe
 
+_ROWS = 7
 _QUESTION = ("predict", "cumin", "--title=Prawn curry", "--with=onion", "--with=prawns", "--servings=4", "--device=cpu")
 
 
 def whole_path(recipes: list[Recipe], seconds: float) -> dict[str, Any]:
+    """Each row has recipes that the services have not met, so that their tables of words and lines flatter none."""
+    first, *others = (recipes[at::_ROWS] for at in range(_ROWS))
     with four_services("cpu") as services:
         orchestrator = services["orchestrator"]
         plan = Plan(orchestrator.address, seconds=seconds)
-        closed = {n: run_plan(replace(plan, callers=n), recipes).figures() for n in (1, 4, 16, 128)}
+        # Long calls end in waves, which only a long window counts fairly.
+        crowded = replace(plan, seconds=3 * seconds, warm_up=5, timeout=30)
+        closed = {128: run_plan(replace(crowded, callers=128), others.pop()).figures()}
         before = orchestrator.cpu_seconds()
-        batch = run_plan(replace(plan, callers=3, batch=32, seconds=2 * seconds, warm_up=2), recipes).figures()
-        cpu = (orchestrator.cpu_seconds() - before) / (batch["recipes_per_second"] * (2 * seconds + 2))
+        batch = run_plan(replace(crowded, callers=3, batch=32, warm_up=2), others.pop()).figures()
+        cpu = (orchestrator.cpu_seconds() - before) / (batch["recipes_per_second"] * (crowded.seconds + 2))
+        closed |= {n: run_plan(replace(plan, callers=n), others.pop()).figures() for n in (16, 4)}
+        closed = dict(sorted((closed | {1: run_plan(plan, first).figures()}).items()))
         peak = max(figures["recipes_per_second"] for figures in closed.values())
         # An answer is useful only within its deadline, so the deadline is short enough for a queue to break it.
         paced = {
-            share: run_plan(replace(plan, rate=peak * share, timeout=1, warm_up=3), recipes).figures()
-            for share in (0.5, 0.8, 2)
+            share: run_plan(replace(plan, rate=peak * share, timeout=1, warm_up=3), others.pop()).figures()
+            for share in (0.5, 2)
         }
         return {
             "closed_loop": closed,
@@ -82,8 +89,8 @@ def draw(report: dict[str, Any], path: Path) -> None:
 @click.option("--plot", type=click.Path(path_type=Path), default="runs/latency.png")
 def main(file: Path, peers: Path | None, seconds: float, plot: Path) -> None:
     Path("runs").mkdir(exist_ok=True)
-    recipes = [without_amounts(recipe) for recipe in sample_recipes(file, 3000)]
-    queries = baselines.queries_of(recipes)
+    recipes = [without_amounts(recipe) for recipe in sample_recipes(file, 1500 * _ROWS)]
+    queries = baselines.queries_of(recipes[::_ROWS])
     report: dict[str, Any] = {}
 
     def record(name: str, figures: object) -> None:
@@ -96,9 +103,10 @@ def main(file: Path, peers: Path | None, seconds: float, plot: Path) -> None:
     record("bare_latency_ms", bare.latency_ms(seconds / 2))
     record("bare_recipes_per_second", bare.recipes_per_second(seconds))
     record("whole_path", whole_path(recipes, seconds))
-    alone = {"kitchenscale": {"defaults": servers.ours(queries, seconds)}}
-    for name, tuning, figures in servers.peers(peers, queries, seconds) if peers else ():
-        alone.setdefault(name, {})[tuning] = figures
+    alone: dict[str, dict[str, servers.Figures]] = {"kitchenscale": {}}
+    for number, name in enumerate(servers.PEERS, 1):  # ours has as many runs as a peer has tunings
+        alone["kitchenscale"][f"defaults, run {number}"] = servers.ours(queries, seconds)
+        alone |= {name: dict(servers.peer(peers, name, queries, seconds))} if peers else {}
     record("quantity_alone", alone)
     record("papers_way_ingredients_per_second", round(baselines.papers_way(), 3))
     draw(report, plot)

@@ -25,7 +25,7 @@ from kitchenscale_client.v1.predictor_services_pb2 import PredictQuantitiesReque
 Figures = dict[int, dict[str, Any]]  # by callers
 CALLERS = (1, 16, 128)
 _ROOT = Path(__file__).parents[1]
-_PEERS: dict[str, tuple[str, Callable[[str], str]]] = {
+PEERS: dict[str, tuple[str, Callable[[str], str]]] = {
     "triton": (
         "/v2/models/quantity/infer",
         lambda query: json.dumps(
@@ -57,15 +57,14 @@ def ours(queries: Sequence[Query], seconds: float) -> Figures:
         return asyncio.run(run(service.address))
 
 
-def peers(python: Path, queries: Sequence[Query], seconds: float) -> Iterator[tuple[str, str, Figures]]:
-    """Each peer under each of three tunings."""
-    cpus = usable_cpus()
-    for name, (route, wrap) in _PEERS.items():
-        bodies = [wrap(json.dumps(query)).encode() for query in queries]
-        for workers, threads, batch in ((1, cpus, 8), (cpus, 1, 1), (cpus, 1, 4)):
-            with _started(python, name, WORKERS=workers, THREADS=threads, BATCH=batch) as port:
-                figures = asyncio.run(_over_http(f"http://127.0.0.1:{port}{route}", bodies, seconds))
-            yield name, f"{workers} workers of {threads} threads, batch {batch}", figures
+def peer(python: Path, name: str, queries: Sequence[Query], seconds: float) -> Iterator[tuple[str, Figures]]:
+    """Under each of three tunings."""
+    cpus, (route, wrap) = usable_cpus(), PEERS[name]
+    bodies = [wrap(json.dumps(query)).encode() for query in queries]
+    for workers, threads, batch in ((1, cpus, 8), (cpus, 1, 1), (cpus, 1, 4)):
+        with _started(python, name, WORKERS=workers, THREADS=threads, BATCH=batch) as port:
+            figures = asyncio.run(_over_http(f"http://127.0.0.1:{port}{route}", bodies, seconds))
+        yield f"{workers} workers of {threads} threads, batch {batch}", figures
 
 
 @contextmanager

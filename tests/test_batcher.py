@@ -134,3 +134,16 @@ async def test_a_wait_window_lasts_until_the_batch_is_full(device):
     assert not (await asyncio.wait(futures, timeout=0.05))[0]
     await waiting.release(futures + waiting.put("b", "c"))
     assert waiting.batches == [["a", "b", "c"]]
+
+
+async def test_streams_run_side_by_side_and_share_the_queue(device):
+    held = device(streams=2).hold().hold()
+    assert await held.release(held.put(*"abcdefgh")) == list("ABCDEFGH")
+    assert max(held.batches, key=len) == list("abcd")
+
+
+async def test_one_dead_stream_stops_them_all(device):
+    broken = device(streams=3)
+    broken.fails = lambda rows: True
+    assert [type(outcome) for outcome in await broken.release(broken.put("a"))] == [PredictorDown]
+    assert not broken.batcher.healthy

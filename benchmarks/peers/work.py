@@ -3,6 +3,8 @@
 import json
 import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 
 from kitchenscale.bundle import Bundle
 from kitchenscale.layouts import open_composer
@@ -18,6 +20,7 @@ class Work:
         bundle = Bundle()
         self._composer = open_composer(bundle)
         self._module, self._head = load_module(bundle, "quantity", Hardware("cpu", THREADS)), QuantityHead(bundle)
+        self._pool = ThreadPoolExecutor(THREADS)
 
     def __call__(self, bodies: Sequence[bytes | str]) -> list[bytes]:
         """Queries as JSON in, answers as JSON out."""
@@ -26,7 +29,10 @@ class Work:
             for title, tags, servings, lines, targets in map(json.loads, bodies)
         ]
         composed = [self._composer.compose(query) for query in queries]
-        outputs = iter(self._module.run([row for rows in composed for row in rows]))
+        every = [row for rows in composed for row in rows]
+        shares = min(THREADS, len(every))
+        parts = [every[len(every) * n // shares : len(every) * (n + 1) // shares] for n in range(shares)]
+        outputs = chain.from_iterable((self._pool.map if shares > 1 else map)(self._module.run, parts))
         answers = []
         for query, rows in zip(queries, composed, strict=True):
             own = [next(outputs) for _ in rows]

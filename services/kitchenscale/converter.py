@@ -37,7 +37,7 @@ class Shown(NamedTuple):
     awkward: bool = False  # no mark of the unit is near, so the value is a plain decimal
 
 
-@lru_cache(4096)  # predictors answer on a grid, so the same amounts recur
+@lru_cache(16_384)  # predictors answer on a grid, so the same amounts recur
 def for_cook(amount: float, kind: str, system: str, preferred: tuple[str, ...] = ()) -> Shown:
     """A round amount in the first preferred unit that suits it, or else in the system's usual unit for its size."""
     for unit in preferred:
@@ -94,6 +94,7 @@ def _snap(amount: float, unit: str, marks: Marks) -> Shown:
     return _show(nearest(amount / UNITS[unit].size, unit, marks), unit)
 
 
+@lru_cache(4096, typed=True)
 def _show(value: float, unit: str) -> Shown:
     return Shown(unit, value, write_quantity(value, unit), round(value * UNITS[unit].size, 9))
 

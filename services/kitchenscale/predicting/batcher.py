@@ -26,6 +26,7 @@ class Batching:
     queue_rows: int = 2048  # for single calls, and as many again for bulk
     wait: float = 0.0  # seconds that a batch may wait to fill
     stuck_after: float = 30.0  # seconds on one batch
+    streams: int = 1  # batches that the device runs side by side
 
 
 @dataclass(slots=True)
@@ -38,7 +39,7 @@ class _Job(Generic[Row, Output]):
 
 
 class Batcher(Generic[Row, Output]):
-    """A thread takes whatever is queued the moment that the device is free.
+    """A thread for each of the device's streams takes its share of what is queued, the moment that it is free.
 
     `probe` is a row known to be good. If the device fails on it too, the device is at fault and the batcher stops.
     """
@@ -48,15 +49,18 @@ class Batcher(Generic[Row, Output]):
         self._queue: RowQueue[_Job[Row, Output]] = RowQueue(settings.token_budget, settings.length_step)
         self._changed = threading.Condition()
         self._stopped = False
-        self._busy_since: float | None = None
+        self._busy_since: dict[int, float] = {}  # by thread
         self._depth, self._waits = metrics.QUEUE_ROWS.labels(name), metrics.QUEUE_SECONDS.labels(name)
         self._sizes, self._times = metrics.BATCH_ROWS.labels(name), metrics.INFERENCE_SECONDS.labels(name)
         self._busy = metrics.DEVICE_BUSY.labels(name)
         self._dropped = {
             reason: metrics.DROPPED_ROWS.labels(name, reason) for reason in ("full", "expired", "cancelled", "failed")
         }
-        self._thread = threading.Thread(target=self._work, name=f"{name} inference", daemon=True)
-        self._thread.start()
+        self._threads = [
+            threading.Thread(target=self._work, name=f"{name} inference", daemon=True) for _ in range(settings.streams)
+        ]
+        for thread in self._threads:
+            thread.start()
 
     @property
     def healthy(self) -> bool:
@@ -79,13 +83,14 @@ class Batcher(Generic[Row, Output]):
     def close(self) -> None:
         with self._changed:
             self._stopped = True
-            self._changed.notify()
-        if not self._stuck():
-            self._thread.join(self._settings.stuck_after)
+            self._changed.notify_all()
+        for thread in self._threads:
+            if not self._stuck():
+                thread.join(self._settings.stuck_after)
 
     def _stuck(self) -> bool:
-        since = self._busy_since
-        return since is not None and time.monotonic() - since >= self._settings.stuck_after
+        since = self._busy_since.copy().values()
+        return bool(since) and time.monotonic() - min(since) >= self._settings.stuck_after
 
     def _work(self) -> None:
         batch: list[_Job[Row, Output]] = []
@@ -96,6 +101,7 @@ class Batcher(Generic[Row, Output]):
             log.error("the %s inference worker died: %r", self._name, error)
         with self._changed:
             self._stopped = True
+            self._changed.notify_all()
             while self._queue:
                 batch += self._queue.take(self._alive)
             self._depth.set(0)
@@ -111,7 +117,8 @@ class Batcher(Generic[Row, Output]):
                     self._changed.wait_for(lambda: self._stopped or self._queue.fills_a_batch(), self._settings.wait)
                 if self._stopped:
                     return []
-                batch = self._queue.take(self._alive)
+                if self._queue:  # another stream may have emptied it during the wait
+                    batch = self._queue.take(self._alive, self._settings.streams)
                 self._depth.set(len(self._queue))
         now = time.monotonic()
         for job in batch:
@@ -145,13 +152,14 @@ class Batcher(Generic[Row, Output]):
             _settle(batch, [Failure(f"the {self._name} predictor failed on this recipe")])
 
     def _timed(self, rows: list[Row]) -> Sequence[Output]:
-        self._busy_since = started = time.monotonic()
+        self._busy_since[threading.get_ident()] = started = time.monotonic()
         try:
             return self._run(rows)
         finally:
-            self._busy_since, took = None, time.monotonic() - started
+            del self._busy_since[threading.get_ident()]
+            took = time.monotonic() - started
             self._times.observe(took)
-            self._busy.inc(took)
+            self._busy.inc(took / self._settings.streams)
 
     def _down(self) -> Failure:
         return PredictorDown(f"the {self._name} predictor's inference worker is stuck or has stopped")

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, Generic
 
 import numpy as np
@@ -53,7 +54,8 @@ class TypeHead(Head[TypeAnswer]):
 
     def __init__(self, bundle: Bundle) -> None:
         super().__init__(bundle)
-        self._foods = frozenset(bundle.read(FOODS).decode().split())
+        foods = frozenset(bundle.read(FOODS).decode().split())
+        self._unfamiliar = lru_cache(20_000)(lambda name: is_unfamiliar(name, foods))
 
     def admit(self, query: Query) -> None:
         if any(target.type for target in query.targets):
@@ -62,7 +64,7 @@ class TypeHead(Head[TypeAnswer]):
     def decode(self, query: Query, probabilities: Probabilities, scale: float) -> list[TypeAnswer]:
         types = self._manifest.types
         return [
-            TypeAnswer(dict(zip(types, row, strict=True)), is_unfamiliar(query.lines[target.line].name, self._foods))
+            TypeAnswer(dict(zip(types, row, strict=True)), self._unfamiliar(query.lines[target.line].name))
             for target, row in zip(query.targets, probabilities.tolist(), strict=True)
         ]
 

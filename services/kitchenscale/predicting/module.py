@@ -1,9 +1,9 @@
 """Runs one ONNX module on a CPU or a GPU."""
 
 import logging
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,6 +36,7 @@ class Module(ABC):
     device: str
     precision: str
     length_step: int | None = None  # the multiple to which a batch is padded, if it is
+    streams = 1  # threads that may call `run` at once
 
     def __init__(self, task: str, session: Any) -> None:
         self._session = session
@@ -58,25 +59,27 @@ class Module(ABC):
 class RowModule(Module):
     """Runs each row alone and unpadded. On a CPU that is as fast, and keeps its int8 scales free of its batch-mates.
 
-    A batch's rows are spread over the threads; a lone row has them all to itself.
+    Each thread is a stream of its own, and a row that is alone has them all to itself.
     """
 
     device = "cpu"
 
     def __init__(self, task: str, graph: bytes, precision: str, threads: int) -> None:
         super().__init__(task, cpu_session(graph, 1))
-        self.precision = precision
-        self._wide = cpu_session(graph, min(threads, _MOST_THREADS_FOR_A_ROW)) if threads > 1 else self._session
-        self._pool = ThreadPoolExecutor(threads, f"{task} rows") if threads > 1 else None
+        self.precision, self.streams = precision, threads
+        # The type module has its step to itself. The other two run at once, perhaps on the same cores.
+        wide, spinning = min(threads, _MOST_THREADS_FOR_A_ROW), task == "type"
+        self._wide = cpu_session(graph, wide, spinning) if threads > 1 else self._session
+        self._running: set[int] = set()
 
     def run(self, rows: Sequence[Row]) -> list[LogProbabilities]:
         self._real.inc(sum(len(row.tokens) for row in rows))
-        if self._pool is None or len(rows) == 1:
-            return [self._infer(self._wide, pad([row]))[0] for row in rows]
-        longest_first = sorted(range(len(rows)), key=lambda index: -len(rows[index].tokens))
-        started = {index: self._pool.submit(self._infer, self._session, pad([rows[index]])) for index in longest_first}
-        wait(started.values())
-        return [started[index].result()[0] for index in range(len(rows))]
+        self._running.add(stream := threading.get_ident())
+        try:
+            session = self._wide if len(rows) == len(self._running) == 1 else self._session
+            return [self._infer(session, tensors)[0] for tensors in [pad([row]) for row in rows]]
+        finally:
+            self._running.discard(stream)
 
     def warm_up(self, token_budget: int, window: int) -> None:
         for session in (self._session, self._wide):

@@ -39,7 +39,9 @@ class LocalPredictor(Generic[Answer]):
             module.warm_up(budget, self._composer.window)
         except Exception as error:  # ONNX Runtime's errors share no base
             raise SetupError(f"the {self.task} module failed its warm-up: {str(error).splitlines()[0]}") from error
-        batching = Batching(budget, module.length_step, tuning.queue_rows, tuning.wait, tuning.stuck_after)
+        batching = Batching(
+            budget, module.length_step, tuning.queue_rows, tuning.wait, tuning.stuck_after, module.streams
+        )
         self._batcher = Batcher(self.task, module.run, sample_row(), batching)
         metrics.MODEL.labels(self.task, bundle.version, module.device, module.precision).set(1)
         log.info("the %s predictor runs bundle %s on %s in %s", self.task, *self.running[:3])

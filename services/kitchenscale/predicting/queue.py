@@ -40,8 +40,11 @@ class RowQueue(Generic[Item]):
     def fills_a_batch(self) -> bool:
         return any(sum(item.length for item in islice(lane, _LOOK_AHEAD)) >= self._budget for lane in self._lanes)
 
-    def take(self, wanted: Callable[[Item], bool]) -> list[Item]:
-        """The oldest row, and those nearest it in length, within the budget. Unwanted rows are discarded."""
+    def take(self, wanted: Callable[[Item], bool], sharers: int = 1) -> list[Item]:
+        """The oldest row, and those nearest it in length, within the budget and one sharer's part of the lane.
+
+        Unwanted rows are discarded.
+        """
         lane = self._next_lane()
         front = [item for _ in range(min(len(lane), _LOOK_AHEAD)) if wanted(item := lane.popleft())]
         step = self._step or 1
@@ -49,7 +52,7 @@ class RowQueue(Generic[Item]):
         order = sorted(range(len(front)), key=lambda index: abs(padded[index] - padded[0]) if self._step else 0)
         chosen: set[int] = set()
         longest = 0
-        for index in order:
+        for index in order[: -(-len(front) // sharers)]:
             longest = max(longest, padded[index])
             if chosen and (len(chosen) + 1) * longest > self._budget:
                 break

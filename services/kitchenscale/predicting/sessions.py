@@ -32,8 +32,9 @@ class BoundSession:
         return binding.copy_outputs_to_cpu()
 
 
-def cpu_session(graph: bytes, threads: int = 1) -> Any:
-    return _session(graph, threads, ["CPUExecutionProvider"])
+def cpu_session(graph: bytes, threads: int = 1, spinning: bool = False) -> Any:
+    """Spinning threads start each operator sooner, but take the core from a neighbour. They stop when a run ends."""
+    return _session(graph, threads, ["CPUExecutionProvider"], spinning)
 
 
 def cuda_session(graph: bytes, precision: str, memory_mb: int) -> Any:
@@ -51,10 +52,11 @@ def cuda_session(graph: bytes, precision: str, memory_mb: int) -> Any:
     return session
 
 
-def _session(graph: bytes, threads: int, providers: list[Any]) -> Any:
+def _session(graph: bytes, threads: int, providers: list[Any], spinning: bool = False) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # the services may share cores
+    options.add_session_config_entry("session.intra_op.allow_spinning", str(int(spinning)))
+    options.add_session_config_entry("session.force_spinning_stop", "1")
     options.log_severity_level = 3
     try:
         session = onnxruntime.InferenceSession(graph, options, providers, enable_fallback=0)

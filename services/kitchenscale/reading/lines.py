@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum
+from functools import lru_cache
 from typing import NamedTuple
 
 from kitchenscale.reading.amounts import split_amount
@@ -10,6 +11,7 @@ from kitchenscale.reading.measures import Measure, read_unit
 from kitchenscale.reading.numbers import Doubtful
 
 LARGEST_AMOUNT = 1e8  # ml, g or pieces: a hundred tonnes
+_SHORT = 48  # characters: such lines recur from recipe to recipe, and their readings are remembered
 
 
 class Kind(Enum):
@@ -51,6 +53,10 @@ _DISCRETIONARY = re.compile(
 
 
 def read_line(line: str) -> Reading:
+    return _remembered(line) if len(line) <= _SHORT else _read(line)
+
+
+def _read(line: str) -> Reading:
     plain = plain_text(line)
     text = strip_decoration(plain)
     if not any(character.isalnum() for character in text):
@@ -70,6 +76,9 @@ def read_line(line: str) -> Reading:
     if split.measure.amount <= 0 or split.measure.least < 0 or split.measure.amount > LARGEST_AMOUNT:
         return Reading(Kind.UNREADABLE, text, doubt="the amount is zero or beyond any kitchen")
     return Reading(Kind.GIVEN, split.name, split.measure, split.packed)
+
+
+_remembered = lru_cache(20_000)(_read)
 
 
 def is_discretionary(name: str) -> bool:

@@ -1,6 +1,7 @@
 """Runs a gRPC server with health and reflection until it is told to stop, then drains it."""
 
 import asyncio
+import gc
 import logging
 from collections.abc import Awaitable, Callable, Sequence
 
@@ -16,6 +17,7 @@ from kitchenscale.serving.security import TokenCheck
 from kitchenscale_client.channels import MESSAGE_BYTES
 
 log = logging.getLogger(__name__)
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # a batch in flight holds thousands, which its end frees
 
 
 async def serve(
@@ -56,6 +58,8 @@ async def run_until_stopped(
     health_port = None if listening.health_port is None else _bind(probes, listening, listening.health_port, None)
     metrics_port = serve_metrics(listening)
     await health.refresh()
+    gc.freeze()  # what start-up made lives on, and a full collection that walks it stalls every call
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     await start()
     await probes.start()
     watchdog = asyncio.create_task(health.watch())
