@@ -40,11 +40,11 @@ def test_what_is_dropped_is_told_with_its_place(tmp_path, told):
     path.write_text("".join(json.dumps({"ingredients": lines}) + "\n" for lines in lists))
     assert len(read_examples(path, set())) == 2
     assert [message.strip() for message in told.messages] == [
-        f"{path}: kept 2 of 5 recipes",
+        f"{path}: kept 2 of 5 recipes, 0 with servings",
         "dropped 1 as duplicates: line 2",
         "dropped 1 with no amount to learn from: line 3",
         "dropped 1 refused: line 4 (ingredients must be a list, not int)",
-        "their lines: 2 with an amount, 1 with no amount, 1 headings, 1 unreadable",
+        "lines kept: 2 with an amount, 1 with no amount, 1 headings, 1 unreadable",
     ]
 
 

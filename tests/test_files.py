@@ -204,3 +204,7 @@ def test_pasted_ingredients_that_look_like_a_yield_are_kept(stated):
     text = "\n".join(["Supper", stated or "", *lines])
     (row,) = read_recipes(io.BufferedReader(io.BytesIO(text.encode())))
     assert (row.recipe.ingredients, read_servings(row.recipe.yield_text)) == (lines, stated and 4)
+
+
+def test_servings_may_be_in_a_spreadsheets_exponent_notation():
+    assert read("servings,ingredients\n2.000E+01,salt\n", "a.csv")[0].recipe.servings == 20

@@ -64,7 +64,7 @@ def read_examples(path: Path, seen: set[Content], input_format: str = "auto") ->
                     lines.update(kinds)
     except InvalidInput as error:
         raise SetupError(f"{path}: {error}") from error
-    _report(path, len(examples), dropped, lines)
+    _report(path, examples, dropped, lines)
     if not examples:
         raise SetupError(f"{path} has no recipe to learn from: each was dropped")
     return examples
@@ -91,10 +91,11 @@ def _line(reading: Reading) -> Line:
     return Line(reading.name, reading.measure.unit, max(round(reading.measure.amount, 4), 1e-4), reading.packed)
 
 
-def _report(path: Path, kept: int, dropped: dict[str, list[str]], lines: Counter[str]) -> None:
-    log.info("%s: kept %d of %d recipes", path, kept, kept + sum(map(len, dropped.values())))
+def _report(path: Path, kept: list[Example], dropped: dict[str, list[str]], lines: Counter[str]) -> None:
+    read, sized = len(kept) + sum(map(len, dropped.values())), sum(bool(example.servings) for example in kept)
+    log.info("%s: kept %d of %d recipes, %d with servings", path, len(kept), read, sized)
     for reason, places in dropped.items():
         more = ", and more" if len(places) > _PLACES_SHOWN else ""
         log.info("  dropped %d %s: %s%s", len(places), reason, ", ".join(places[:_PLACES_SHOWN]), more)
     if lines:
-        log.info("  their lines: %s", ", ".join(f"{count} {kind}" for kind, count in lines.most_common()))
+        log.info("  lines kept: %s", ", ".join(f"{count} {kind}" for kind, count in lines.most_common()))

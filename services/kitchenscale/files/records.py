@@ -22,7 +22,7 @@ VALUE = ("value", "quantity", "qty", "amount")
 UNITS = ("unit", "units", "unittext")
 
 _NOTHING = ("", "na", "nan", "null", "none")
-_PLAIN_NUMBER = re.compile(r"[-+]?\d{1,9}(\.\d{1,2}|\.0+)?", re.A)
+_PLAIN_NUMBER = re.compile(r"[-+]?\d{1,9}(\.\d{1,2}|\.0+|(\.\d+)?[eE][-+]?\d\d?)?", re.A)
 
 
 class Row(NamedTuple):
