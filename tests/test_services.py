@@ -159,10 +159,11 @@ def test_the_server_refuses_an_oversized_message(stack):
 
 
 def test_a_predictor_answers_each_query_of_a_call_alone(stack):
-    good = {"lines": [{"name": "salt"}], "targets": [{"line": 0, "type": "MEASUREMENT_TYPE_VOLUME"}]}
+    lines = [{"name": "salt"}, {"name": "tomatoes"}, {"name": "olive oil"}]
+    good = {"title": "Tomato salad", "lines": lines, "targets": [{"line": 0, "type": "MEASUREMENT_TYPE_VOLUME"}]}
     bad = [
         good | {"targets": []},
-        good | {"targets": [{"line": 1, "type": 1}]},
+        good | {"targets": [{"line": 3, "type": 1}]},
         good | {"targets": [{"line": 0}]},
         good | {"servings": math.nan},
         good | {"lines": [{"name": "salt", "unit": "UNIT_G", "amount": 1}]},
