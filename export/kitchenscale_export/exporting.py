@@ -45,6 +45,9 @@ def export_bundle(checkpoint: Path, out: Path, precision: str = "int8", most_dri
         allowed = MOST_DRIFT[precision] if most_drift is None else most_drift
         for task, distance in drift._asdict().items():
             if not distance <= allowed:
-                raise SetupError(f"the {task} module drifts from torch by {distance:.4f}, and {allowed} is allowed")
+                raise SetupError(
+                    f"the {task} module drifts from torch by {distance:.4f}, and {allowed} is allowed: "
+                    "choose a finer --precision, or raise --max-drift"
+                )
         draft.replace(out)
     return drift

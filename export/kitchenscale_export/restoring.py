@@ -1,6 +1,7 @@
 """Reads a bundle's weights back into torch, so that it can be fine-tuned without its checkpoint."""
 
 import json
+import zlib
 from typing import Any
 
 import onnx
@@ -16,6 +17,7 @@ from kitchenscale_export.checkpoint import Description
 from kitchenscale_export.drift import MOST_DRIFT, measure_drift
 from kitchenscale_export.model import Model, ScaleEmbedding
 
+_FITTED = ("trunk.amounts.weight", "trunk.servings.weight")  # tables, to which waves are fitted
 _RIDGE = 1e-3  # the slowest waves are nearly alike, and an exact fit would play them against each other
 
 
@@ -24,8 +26,9 @@ class _Graph:
 
     def __init__(self, content: bytes) -> None:
         graph = onnx.load_from_string(content).graph
+        stored = _tensors(graph)
         dequantize(graph)
-        self.named = {each.name: torch.tensor(numpy_helper.to_array(each)).float() for each in graph.initializer}
+        self.named = {name: _off_the_grid(name, each, stored) for name, each in _tensors(graph).items()}
         self.attention = [node for node in graph.node if node.op_type == "Attention"]
         products = (node.input[1] for node in graph.node if node.op_type == "MatMul")
         self.matrices = [self.named[name].T for name in products if name in self.named]
@@ -64,6 +67,22 @@ class _Graph:
                 gram = waves.T @ waves + _RIDGE * torch.eye(waves.shape[1])
                 found[f"{name}.weight"] = torch.linalg.solve(gram, waves.T @ table)
         return {name: found[name] for name in part.state_dict()}
+
+
+def _tensors(graph: onnx.GraphProto) -> dict[str, Tensor]:
+    return {each.name: torch.tensor(numpy_helper.to_array(each)).float() for each in graph.initializer}
+
+
+def _off_the_grid(name: str, weight: Tensor, stored: dict[str, Tensor]) -> Tensor:
+    """Move each int8 weight to a random place within its step.
+
+    Fine-tuning moves most weights by less than half a step, so from the step's middle, export would round it all away.
+    """
+    if f"{name}_scale" not in stored or name in _FITTED:
+        return weight
+    shift = torch.rand(weight.shape, generator=torch.Generator().manual_seed(zlib.crc32(name.encode()))) - 0.5
+    sets_the_step = weight.abs() == weight.abs().amax(0, keepdim=True)
+    return weight + shift * stored[f"{name}_scale"] * ~sets_the_step
 
 
 def restore(bundle: Bundle) -> tuple[Description, Model]:
