@@ -132,7 +132,7 @@ def test_ambiguous_rows_are_refused_not_guessed():
         (b"a,b\n1,2\n", "a.csv", 'no header row names an "ingredients"'),
         (b'title,ingredients\nA,"flour\nB,milk\n', "a.csv", "row 2: its quotes do not pair up"),
         (b'[\n{"ingredients": ["a"]},\n{"ingredients": [}\n]', "a.json", "line 3: not valid JSON"),
-        (gzip.compress(b"salt\n" * 999)[:-9], "a.gz", "cannot be read"),
+        (gzip.compress(b"salt\n" * 999, mtime=0)[:-9], "a.gz", "cannot be read"),
     ],
 )
 def test_an_unreadable_file_names_its_cause(content, name, cause):
