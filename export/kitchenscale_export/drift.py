@@ -40,11 +40,11 @@ def measure_drift(about: Description, model: Model | PaperModel, bundle: Bundle,
     if about.layout == PAPER_LAYOUT:  # each target takes a pass of its own
         queries = [query._replace(targets=query.targets[:1]) for query in queries]
     rows = [row for query in queries for row in composer.compose(query)]
+    inputs = [{name: torch.from_numpy(array) for name, array in pad([row]).items()} for row in rows]
     distances = []
     for task in TASKS:
         trunk, head = model.served(task)
         with torch.no_grad():
-            inputs = [{name: torch.from_numpy(array) for name, array in pad([row]).items()} for row in rows]
             wanted = torch.cat([head(trunk(each), each["type_ids"])[0] for each in inputs]).numpy()
         served = np.concatenate(load_module(bundle, task, Hardware("cpu")).run(rows))
         distances.append(round(float(_distance(served, wanted, task, about.layout).mean()), 5))

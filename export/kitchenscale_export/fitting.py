@@ -131,18 +131,24 @@ def _steps(
 
 
 def _review(course: Course, progress: Progress, team: Team) -> None:
-    figures = {}
-    if course.validate and team.leads:
-        course.model.eval()
-        figures = course.validate()
-        course.model.train()
-        log.info("%s: validation at step %d: %s", course.name, progress.step, figures)
-    if course.validate and team.leads and progress.figures and not figures["loss"] < progress.figures["loss"]:
-        progress.stale += 1
-    elif team.leads:
-        progress.stale, progress.best_step, progress.figures = 0, progress.step, figures
-        progress.best = {name: tensor.to("cpu", copy=True) for name, tensor in course.model.state_dict().items()}
+    if team.leads:
+        figures = _validate(course, progress.step)
+        if not progress.figures or figures["loss"] < progress.figures["loss"]:
+            progress.stale, progress.best_step, progress.figures = 0, progress.step, figures
+            progress.best = {name: tensor.to("cpu", copy=True) for name, tensor in course.model.state_dict().items()}
+        else:
+            progress.stale += 1
     progress.stale = round(team.gather(progress.stale)[0])
+
+
+def _validate(course: Course, step: int) -> dict[str, float]:
+    if course.validate is None:
+        return {}
+    course.model.eval()
+    figures = course.validate()
+    course.model.train()
+    log.info("%s: validation at step %d: %s", course.name, step, figures)
+    return figures
 
 
 def _optimizer(model: nn.Module, regime: Regime) -> torch.optim.Optimizer:

@@ -82,8 +82,10 @@ def ask_table(
 
 
 def _look_up(table: Table, name: str, types: Sequence[str]) -> Guess | None:
-    entry = look_up(table, name, types)
-    return entry and Guess(entry.type, entry.shown().unit, entry.shown().amount)
+    if (entry := look_up(table, name, types)) is None:
+        return None
+    shown = entry.shown()
+    return Guess(entry.type, shown.unit, shown.amount)
 
 
 def _ask(

@@ -48,16 +48,17 @@ def compare(lines: list[Written], models: Mapping[str, Guesses[Estimate]], table
     contenders: dict[str, Guesses[Any]] = dict(models)
     if all(line in table.true_type for line in common):
         contenders[TABLE] = table
-    figures = {}
+    figures, recipes = {}, [line.recipe for line in common]
     for fed in Guesses._fields:
         values = {name: _values(common, getattr(guesses, fed)) for name, guesses in contenders.items()}
         if len(models) == 2:
             first, second = (values[name] for name in models)
             values[DIFFERENCE] = {measure: second[measure] - first[measure] for measure in first}
-        for own in values.values() if fed == "true_type" else ():
-            del own["type"]
-        figures[fed] = {name: summarise(own, [line.recipe for line in common]) for name, own in values.items()}
-    return Report(len({line.recipe for line in common}), len(common), len(lines) - len(common), figures)
+        if fed == "true_type":
+            for own in values.values():
+                del own["type"]
+        figures[fed] = {name: summarise(own, recipes) for name, own in values.items()}
+    return Report(len(set(recipes)), len(common), len(lines) - len(common), figures)
 
 
 def _values(lines: list[Written], guesses: Mapping[Written, Estimate | Guess]) -> dict[str, Values]:

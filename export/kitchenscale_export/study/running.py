@@ -68,7 +68,8 @@ class Study:
         path = run.folder / "study.json"
         if path.exists():
             check_same(path, read_description(path, FORMAT_VERSION), self._about)
-        (run.folder / "guesses").mkdir(parents=True, exist_ok=True)
+        self._finished = run.folder / "guesses"
+        self._finished.mkdir(parents=True, exist_ok=True)
         write_description(path, FORMAT_VERSION, **self._about)
 
     def run(self, rows: Sequence[Row]) -> str:
@@ -81,13 +82,13 @@ class Study:
             self._run.forget_progress(setup.name)
         if all(self._guesses(setup.name).exists() for setup in FULL.values()):
             self._assemble()
-        done = {path.stem: read_description(path, FORMAT_VERSION) for path in self._guesses("").parent.glob("*.json")}
+        done = {path.stem: read_description(path, FORMAT_VERSION) for path in self._finished.glob("*.json")}
         tables = write_tables(self._about, self._valid, done)
         write_whole(self._run.folder / "tables.md", tables.encode())
         return tables
 
     def _guesses(self, name: str) -> Path:
-        return self._run.folder / "guesses" / f"{name}.json"
+        return self._finished / f"{name}.json"
 
     def _weights(self, setup: Setup) -> Path:
         return self._run.folder / f"{setup.name}.safetensors"
@@ -106,9 +107,8 @@ class Study:
         asked = {"true": valid}
         if setup in FULL.values():
             write_whole(self._weights(setup), safetensors.torch.save(progress.best))
-            asked |= (
-                {} if setup.task == "type" else {kind: [each.given(kind) for each in valid] for kind in PAPER_TYPES}
-            )
+            if setup.task != "type":
+                asked |= {kind: [each.given(kind) for each in valid] for kind in PAPER_TYPES}
         guesses = {name: pupil.module.head.guess(pupil.answer(own)[0]).tolist() for name, own in asked.items()}
         facts = {"seconds": round(progress.seconds), "hardware": self._run.team.hardware, "by_type": guesses}
         write_description(self._guesses(setup.name), FORMAT_VERSION, **facts)
