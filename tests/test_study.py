@@ -3,14 +3,19 @@ import subprocess
 import sys
 
 import pytest
+import torch
 
 from kitchenscale.bundle import Bundle
 from kitchenscale.errors import SetupError
 from kitchenscale.queries import Query, QueryLine, Target
+from kitchenscale_export.encoders import new_bert
 from kitchenscale_export.evaluation.measures import Figure
 from kitchenscale_export.paper.instances import Instance
+from kitchenscale_export.paper.model import FirstToken
+from kitchenscale_export.study.baselines import WIDTH, BiGRU
 from kitchenscale_export.study.contexts import narrowed, primary_name
 from kitchenscale_export.study.rows import BY_NAME, CLAIMS, ROWS
+from kitchenscale_export.study.shortcut import OnlyFirstToken
 from kitchenscale_export.study.tables import verdict, write_tables
 from kitchenscale_export.study.word_vectors import read_glove
 from support.learning import command
@@ -46,6 +51,23 @@ def test_the_study_runs_in_parts_and_ends_in_a_bundle(corpus, tmp_path):
 def test_a_baseline_learns(corpus, tmp_path, row):
     """Every name has one amount here, and the best constant guess has the right exponent for a third of them."""
     assert float(cell(study(corpus, tmp_path, f"--row={row}", "--instances=1000").stdout, row)) > 0.5
+
+
+def test_the_shortcut_gives_berts_own_first_state():
+    shape = {"hidden_size": 32, "num_attention_heads": 4, "intermediate_size": 64, "initializer_range": 0.5}
+    bert = new_bert(shape, 3, 0.0, "eager")
+    mask = (torch.arange(9) < torch.tensor([[9], [4]])).long()
+    inputs = {"input_ids": torch.randint(5, 100, (2, 9)), "attention_mask": mask}
+    torch.testing.assert_close(OnlyFirstToken(bert)(inputs), FirstToken(bert)(inputs), atol=1e-3, rtol=0)
+
+
+def test_the_bigru_is_torchs_own_on_an_unpadded_row():
+    ours, torchs = BiGRU(torch.randn(20, 6)), torch.nn.GRU(6, WIDTH // 2, bidirectional=True)
+    pairs = zip(ours.grus, ("", "_reverse"), strict=True)
+    torchs.load_state_dict({name + end: each for gru, end in pairs for name, each in gru.state_dict().items()})
+    tokens = torch.tensor([[5, 6, 7, 0, 0]])
+    state = ours({"input_ids": tokens, "attention_mask": tokens.sign()})
+    torch.testing.assert_close(state.flatten(), torchs(ours.vectors(tokens[0, :3]))[1].flatten())
 
 
 def test_each_table_has_the_papers_rows():

@@ -56,6 +56,9 @@ class Pupil(NamedTuple):
             truths.append(batch[self.task])
         return torch.cat(outputs)[order.argsort()], torch.cat(truths)[order.argsort()]
 
+    def guesses(self, instances: Sequence[Instance]) -> list[float]:
+        return self.module.head.guess(self.answer(instances)[0]).tolist()
+
     def score(self, instances: Sequence[Instance]) -> dict[str, float]:
         """With the true type fed forward."""
         output, truth = self.answer(instances)

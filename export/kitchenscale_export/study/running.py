@@ -20,13 +20,14 @@ from kitchenscale_export.encoders import new_bert
 from kitchenscale_export.fitting import Regime, Run, fit
 from kitchenscale_export.paper.heads import Head
 from kitchenscale_export.paper.instances import PAPER_TYPES, draw_instances
-from kitchenscale_export.paper.model import FirstToken, Module, PaperModel, papers_head
+from kitchenscale_export.paper.model import Module, PaperModel, papers_head
 from kitchenscale_export.paper.training import VALIDATION_SEED, Pupil, describe, papers_encoder
 from kitchenscale_export.progress import check_same
 from kitchenscale_export.storage import read_description, write_description, write_whole
 from kitchenscale_export.study import baselines
 from kitchenscale_export.study.contexts import narrowed
 from kitchenscale_export.study.rows import FULL, Row, Setup
+from kitchenscale_export.study.shortcut import OnlyFirstToken
 from kitchenscale_export.study.tables import write_tables
 from kitchenscale_export.study.word_vectors import input_embeddings, read_glove
 from kitchenscale_export.vocabulary import build_tokenizer
@@ -104,12 +105,13 @@ class Study:
         progress = fit(
             replace(pupil.course(setup.name, train, regime, self._run), identity=self._about), regime, self._run
         )
-        asked = {"true": valid}
-        if setup in FULL.values():
+        if full := setup in FULL.values():
             write_whole(self._weights(setup), safetensors.torch.save(progress.best))
-            if setup.task != "type":
-                asked |= {kind: [each.given(kind) for each in valid] for kind in PAPER_TYPES}
-        guesses = {name: pupil.module.head.guess(pupil.answer(own)[0]).tolist() for name, own in asked.items()}
+        if full and setup.task != "type":
+            guesses = {kind: pupil.guesses([each.given(kind) for each in valid]) for kind in PAPER_TYPES}
+            guesses["true"] = [guesses[each.type][number] for number, each in enumerate(valid)]
+        else:
+            guesses = {"true": pupil.guesses(valid)}
         facts = {"seconds": round(progress.seconds), "hardware": self._run.team.hardware, "by_type": guesses}
         write_description(self._guesses(setup.name), FORMAT_VERSION, **facts)
 
@@ -119,7 +121,7 @@ class Study:
             trunk = {"mlp": baselines.Perceptron, "bigru": baselines.BiGRU}[setup.encoder](self._vectors.table)
             pieces, width = self._vectors.pieces, baselines.WIDTH
         else:
-            trunk = FirstToken(new_bert(self._encoder.config, self._scale.layers, 0.0, "sdpa"))
+            trunk = OnlyFirstToken(new_bert(self._encoder.config, self._scale.layers, 0.0, "sdpa"))
             if setup.encoder != "random":
                 self._encoder.fill(trunk.bert)
             trunk.requires_grad_(setup.encoder != "frozen")
