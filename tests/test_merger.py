@@ -1,10 +1,12 @@
 import asyncio
 import time
+from types import SimpleNamespace
 
 import pytest
 
 from kitchenscale.calls import Call
 from kitchenscale.queries import Query
+from kitchenscale.serving import merger
 from kitchenscale.serving.merger import Merger
 
 
@@ -35,6 +37,42 @@ async def test_like_calls_are_merged_and_unlike_ones_are_not():
     asks = wire.ask("a"), wire.ask("b", bulk=True), wire.ask("c"), wire.ask("d", seconds=30)
     assert await asyncio.gather(*asks) == list("ABCD")
     assert sorted(wire.calls) == ["ac", "b", "d"]
+
+
+async def turns():
+    for _ in range(10):
+        await asyncio.sleep(0)
+
+
+async def test_queries_are_held_only_behind_a_backlog(monkeypatch):
+    wire = Wire()
+    monkeypatch.setattr(merger, "time", SimpleNamespace(monotonic=lambda: wire.now))
+    monkeypatch.setattr(merger, "_LEAST_SLACK", 1)
+    slow = wire.ask("a")
+    await wire.sent.acquire()
+    wire.now += 5
+    wire.open.set()
+    await slow
+    wire.open.clear()
+    asks = []
+    for title in "bcde":
+        asks.append(wire.ask(title))
+        await turns()
+    assert wire.calls == ["a", "b", "c"]
+    wire.open.set()
+    assert await asyncio.gather(*asks) == list("BCDE")
+    assert wire.calls == ["a", "b", "c", "de"]
+
+
+async def test_a_prompt_predictor_has_no_query_held():
+    wire = Wire()
+    asks = []
+    for title in "abcd":
+        asks.append(wire.ask(title))
+        await turns()
+    assert wire.calls == list("abcd")
+    wire.open.set()
+    await asyncio.gather(*asks)
 
 
 async def test_a_cancelled_caller_is_recalled_and_the_others_go_again():

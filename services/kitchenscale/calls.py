@@ -17,9 +17,13 @@ class Call(NamedTuple):
     traceparent: str = ""  # set while the call is being traced
 
 
-def with_margin(timeout: float) -> float:
+def margin(timeout: float) -> float:
     """Each hop gives up a little before its caller does, so that the caller hears why."""
-    return timeout - min(0.1, timeout / 10)
+    return min(0.1, timeout / 10)
+
+
+def with_margin(timeout: float) -> float:
+    return timeout - margin(timeout)
 
 
 def settle(future: asyncio.Future[Any], outcome: object) -> None:
