@@ -1,15 +1,15 @@
 """The two yardsticks: the paper's way, and our three modules called bare."""
 
-import statistics
+import math
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import cycle
+from itertools import cycle, product
 from random import Random
 from typing import Any
 
 from kitchenscale.bundle import TASKS, Bundle, module_file
-from kitchenscale.composer import Row, Tensors, pad
+from kitchenscale.composer import Tensors, pad
 from kitchenscale.layouts import open_composer
 from kitchenscale.orchestrating.intake import read_recipe
 from kitchenscale.orchestrating.limits import Limits
@@ -46,53 +46,38 @@ def queries_of(recipes: Sequence[Recipe]) -> list[Query]:
 class Bare:
     """Ready tensors straight into ONNX Runtime: no tokenizing, decoding, queue or socket."""
 
-    def __init__(self, queries: Sequence[Query]) -> None:
-        bundle = Bundle()
-        composer = open_composer(bundle)
-        self._rows: list[Row] = [row for query in queries for row in composer.compose(query)]
-        self._rows_per_recipe = len(self._rows) / len(queries)
-        self._graphs = [bundle.read(module_file(task)) for task in TASKS]
+    def __init__(self) -> None:
+        bundle, cpus = Bundle(), usable_cpus()
+        graphs = [bundle.read(module_file(task)) for task in TASKS]
+        self._composer = open_composer(bundle)
+        self._narrow = [cpu_session(graph) for graph in graphs]
+        self._wide = [cpu_session(graph, cpus, spinning=True) for graph in graphs]
 
-    def latency_ms(self, seconds: float) -> dict[str, float]:
-        """The median of the three modules' summed time for one recipe, by threads."""
-        inputs = [pad([row]) for row in self._rows]
-        return {
-            name: round(statistics.median(_times(sessions, inputs, seconds)) * 1000, 2)
-            for name, sessions in self._ways_to_run_one().items()
-        }
+    def times(self, queries: Sequence[Query]) -> dict[str, list[float]]:
+        """The three modules' summed seconds for each recipe, by threads."""
+        inputs = [[pad([row]) for row in self._composer.compose(query)] for query in queries]
+        ways = {"1 thread": self._narrow, f"{usable_cpus()} threads": self._wide}
+        return {way: [sum(_times(sessions, own)) for own in inputs] for way, sessions in ways.items()}
 
-    def recipes_per_second(self, seconds: float) -> dict[str, float]:
+    def recipes_per_second(self, queries: Sequence[Query], seconds: float) -> dict[str, float]:
         """By threads and batch size. Batches are of like length, so that padding is slight."""
-        cpus, rates = usable_cpus(), {}
-        ways = {f"{cpus} streams of 1 thread": ([cpu_session(graph) for graph in self._graphs], cpus)}
-        ways[f"1 stream of {cpus} threads"] = (self._ways_to_run_one()[f"{cpus} threads, spinning"], 1)
-        for name, (sessions, streams) in ways.items():
-            for size in (1, 8):
-                spans = [
-                    sorted(self._rows[at : at + 128], key=lambda row: len(row.tokens))
-                    for at in range(0, len(self._rows), 128)
-                ]
-                inputs = [pad(span[at : at + size]) for span in spans for at in range(0, len(span) - size + 1, size)]
-                Random(0).shuffle(inputs)
-                with ThreadPoolExecutor(streams) as pool:
-                    runs = [pool.submit(_times, sessions, inputs[n::streams], seconds) for n in range(streams)]
-                rate = sum(size * len(run.result()) / sum(run.result()) for run in runs)
-                rates[f"{name}, batch {size}"] = round(rate / self._rows_per_recipe, 1)
+        rows, cpus, rates = [row for query in queries for row in self._composer.compose(query)], usable_cpus(), {}
+        spans = [sorted(rows[at : at + 128], key=lambda row: len(row.tokens)) for at in range(0, len(rows), 128)]
+        ways = {f"{cpus} streams of 1 thread": (self._narrow, cpus), f"1 stream of {cpus} threads": (self._wide, 1)}
+        for (name, (sessions, streams)), size in product(ways.items(), (1, 8)):
+            inputs = [pad(span[at : at + size]) for span in spans for at in range(0, len(span) - size + 1, size)]
+            Random(0).shuffle(inputs)
+            with ThreadPoolExecutor(streams) as pool:
+                runs = [pool.submit(_times, sessions, cycle(inputs[n::streams]), seconds) for n in range(streams)]
+            rate = sum(size * len(run.result()) / sum(run.result()) for run in runs)
+            rates[f"{name}, batch {size}"] = rate * len(queries) / len(rows)
         return rates
 
-    def _ways_to_run_one(self) -> dict[str, list[Any]]:
-        cpus = usable_cpus()
-        return {
-            "1 thread": [cpu_session(graph) for graph in self._graphs],
-            f"{cpus} threads": [cpu_session(graph, cpus) for graph in self._graphs],
-            f"{cpus} threads, spinning": [cpu_session(graph, cpus, spinning=True) for graph in self._graphs],
-        }
 
-
-def _times(sessions: list[Any], inputs: list[Tensors], seconds: float) -> list[float]:
+def _times(sessions: list[Any], inputs: Iterable[Tensors], seconds: float = math.inf) -> list[float]:
     names = [[each.name for each in session.get_inputs()] for session in sessions]
     times, end = [], time.perf_counter() + seconds
-    for tensors in cycle(inputs):
+    for tensors in inputs:
         if (started := time.perf_counter()) > end:
             break
         for session, wanted in zip(sessions, names, strict=True):

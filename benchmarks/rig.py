@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from random import Random
-from typing import Self
+from typing import Any, Self
 
 import psutil
 
 from kitchenscale.bundle import TASKS
 from kitchenscale.files.reader import read_recipes
+from kitchenscale.load.generator import Tally, merge
 from kitchenscale_client import Recipe
 
 KITCHENSCALE = (sys.executable, "-m", "kitchenscale")
@@ -23,6 +24,12 @@ def sample_recipes(path: Path, count: int) -> list[Recipe]:
     with path.open("rb") as stream:
         recipes = [row.recipe for row in read_recipes(stream, path.name) if row.recipe]
     return Random(0).sample(recipes, min(count, len(recipes)))
+
+
+def pooled(rounds: list[Tally]) -> dict[str, Any]:
+    """The figures of all rounds together, and each one's rate."""
+    rates = [round(each.recipes / each.seconds) for each in rounds]
+    return merge(rounds, in_turn=True).figures() | {"by_round": rates}
 
 
 class Service:
@@ -57,7 +64,8 @@ class Service:
 @contextmanager
 def four_services(device: str, workers: int = 1, *predictor_flags: str) -> Iterator[dict[str, Service]]:
     with ExitStack() as stack:
-        services = {task: stack.enter_context(Service(task, f"--device={device}", *predictor_flags)) for task in TASKS}
+        flags = f"--device={device}", "--shared-cores", *predictor_flags
+        services = {task: stack.enter_context(Service(task, *flags)) for task in TASKS}
         targets = (f"--{task}-target={services[task].address}" for task in TASKS)
         services["orchestrator"] = stack.enter_context(
             Service("orchestrator", *targets, f"--workers={workers}", "--cache-mb=0")

@@ -1,4 +1,8 @@
-"""Our quantity service beside Triton, mosec and LitServe, under the same closed loops."""
+"""Our quantity service beside Triton, mosec and LitServe, under the same closed loops.
+
+They are loaded in turn, round after round, since a shared machine's speed drifts. Some peers poll while idle, so each
+is paused outside its turn.
+"""
 
 import asyncio
 import json
@@ -7,16 +11,20 @@ import signal
 import socket
 import subprocess
 import sysconfig
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections import defaultdict
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from functools import partial
+from itertools import product
 from pathlib import Path
-from typing import Any
+from random import Random
+from typing import Any, NamedTuple
 
 import aiohttp
 import grpc
 
-from benchmarks.rig import Service
-from kitchenscale.load.generator import Outcome, Send, closed_loop
+from benchmarks.rig import Service, pooled
+from kitchenscale.load.generator import Outcome, Send, Tally, closed_loop
 from kitchenscale.predicting.hardware import usable_cpus
 from kitchenscale.queries import Query
 from kitchenscale.serving.wire import write_query
@@ -24,6 +32,7 @@ from kitchenscale_client.v1.predictor_services_pb2 import PredictQuantitiesReque
 
 Figures = dict[int, dict[str, Any]]  # by callers
 CALLERS = (1, 16, 128)
+_STRIDE = 500  # each round starts so many queries further on
 _ROOT = Path(__file__).parents[1]
 PEERS: dict[str, tuple[str, Callable[[str], str]]] = {
     "triton": (
@@ -37,38 +46,74 @@ PEERS: dict[str, tuple[str, Callable[[str], str]]] = {
 }
 
 
-def ours(queries: Sequence[Query], seconds: float) -> Figures:
+class Contender(NamedTuple):
+    name: str
+    tuning: str
+    send: Send
+    group: int | None = None  # of a peer's processes
+
+    def tell(self, order: signal.Signals) -> None:
+        if self.group:
+            os.killpg(self.group, order)
+
+
+async def compare(
+    python: Path | None, queries: Sequence[Query], seconds: float, rounds: int
+) -> dict[str, dict[str, Figures]]:
+    """By server and tuning. Each peer has three tunings, and ours has its defaults."""
+    cpus = usable_cpus()
+    async with AsyncExitStack() as stack:
+        contenders = [Contender("kitchenscale", "defaults", await stack.enter_async_context(_ours(queries)))]
+        if python:
+            for name, (workers, threads, batch) in product(PEERS, ((1, cpus, 8), (cpus, 1, 1), (cpus, 1, 4))):
+                port, group = stack.enter_context(_started(python, name, WORKERS=workers, THREADS=threads, BATCH=batch))
+                send = await stack.enter_async_context(_peer(name, port, queries))
+                contenders.append(
+                    Contender(name, f"{workers} workers of {threads} threads, batch {batch}", send, group)
+                )
+        return await _in_turn(contenders, seconds, rounds)
+
+
+async def _in_turn(contenders: list[Contender], seconds: float, rounds: int) -> dict[str, dict[str, Figures]]:
+    tallies: dict[tuple[Contender, int], list[Tally]] = {key: [] for key in product(contenders, CALLERS)}
+    for contender in contenders:
+        contender.tell(signal.SIGSTOP)
+    for number, callers in product(range(rounds), CALLERS):
+        for contender in Random(f"{number} {callers}").sample(contenders, len(contenders)):
+            contender.tell(signal.SIGCONT)
+            send = partial(_from, number * _STRIDE, contender.send)
+            tallies[contender, callers].append(await closed_loop(send, callers, seconds, 0.3 + callers / 100))
+            contender.tell(signal.SIGSTOP)
+    figures: dict[str, dict[str, Figures]] = defaultdict(lambda: defaultdict(dict))
+    for (contender, callers), own in tallies.items():
+        figures[contender.name][contender.tuning][callers] = pooled(own)
+    return figures
+
+
+async def _from(first: int, send: Send, number: int) -> Outcome:
+    return await send(first + number)
+
+
+@asynccontextmanager
+async def _ours(queries: Sequence[Query]) -> AsyncIterator[Send]:
     requests = []
     for query in queries:
         write_query((request := PredictQuantitiesRequest()).queries.add(), query)
         requests.append(request.SerializeToString())
 
-    async def run(address: str) -> Figures:
-        async with grpc.aio.insecure_channel(address) as channel:
-            rpc: Any = channel.unary_unary("/kitchenscale.v1.QuantityService/PredictQuantities")
-
-            async def send(number: int) -> Outcome:
-                (result,) = PredictQuantitiesResponse.FromString(await rpc(requests[number % len(requests)])).results
-                return Outcome(code=result.error.code) if result.error.code else Outcome(1)
-
-            return await _loops(send, seconds)
+    async def send(number: int) -> Outcome:
+        (result,) = PredictQuantitiesResponse.FromString(await rpc(requests[number % len(requests)])).results
+        return Outcome(code=result.error.code) if result.error.code else Outcome(1)
 
     with Service("quantity", "--device=cpu") as service:
-        return asyncio.run(run(service.address))
-
-
-def peer(python: Path, name: str, queries: Sequence[Query], seconds: float) -> Iterator[tuple[str, Figures]]:
-    """Under each of three tunings."""
-    cpus, (route, wrap) = usable_cpus(), PEERS[name]
-    bodies = [wrap(json.dumps(query)).encode() for query in queries]
-    for workers, threads, batch in ((1, cpus, 8), (cpus, 1, 1), (cpus, 1, 4)):
-        with _started(python, name, WORKERS=workers, THREADS=threads, BATCH=batch) as port:
-            figures = asyncio.run(_over_http(f"http://127.0.0.1:{port}{route}", bodies, seconds))
-        yield f"{workers} workers of {threads} threads, batch {batch}", figures
+        async with grpc.aio.insecure_channel(service.address) as channel:
+            rpc: Any = channel.unary_unary("/kitchenscale.v1.QuantityService/PredictQuantities")
+            yield send
 
 
 @contextmanager
-def _started(python: Path, name: str, **tuning: int) -> Iterator[int]:
+def _started(python: Path, name: str, **tuning: int) -> Iterator[tuple[int, int]]:
+    """Its port and its process group."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     environment = os.environ | {f"PEER_{key}": str(value) for key, value in (tuning | {"PORT": port}).items()}
@@ -81,14 +126,17 @@ def _started(python: Path, name: str, **tuning: int) -> Iterator[int]:
         command = python, "-m", f"benchmarks.peers.{name}_server"
         process = subprocess.Popen(command, env=environment, stdout=log, stderr=log, start_new_session=True)
     try:
-        yield port
+        yield port, process.pid
     finally:
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
 
 
-async def _over_http(url: str, bodies: list[bytes], seconds: float) -> Figures:
+@asynccontextmanager
+async def _peer(name: str, port: int, queries: Sequence[Query]) -> AsyncIterator[Send]:
+    route, wrap = PEERS[name]
+    url, bodies = f"http://127.0.0.1:{port}{route}", [wrap(json.dumps(query)).encode() for query in queries]
     async with aiohttp.ClientSession(
         connector=aiohttp.TCPConnector(limit=0), headers={"Content-Type": "application/json"}
     ) as http:
@@ -104,8 +152,4 @@ async def _over_http(url: str, bodies: list[bytes], seconds: float) -> Figures:
         async with asyncio.timeout(90):
             while (await send(0)).code != "OK":  # noqa: ASYNC110 - a peer announces nothing
                 await asyncio.sleep(0.2)
-        return await _loops(send, seconds)
-
-
-async def _loops(send: Send, seconds: float) -> Figures:
-    return {callers: (await closed_loop(send, callers, seconds, warm_up=1.5)).figures() for callers in CALLERS}
+        yield send

@@ -12,13 +12,13 @@ x-service: &service
 services:
   type:
     <<: *service
-    command: [serve, type, --port=50052, --metrics-port=9152]
+    command: [serve, type, --port=50052, --metrics-port=9152, --shared-cores]
   unit:
     <<: *service
-    command: [serve, unit, --port=50053, --metrics-port=9153]
+    command: [serve, unit, --port=50053, --metrics-port=9153, --shared-cores]
   quantity:
     <<: *service
-    command: [serve, quantity, --port=50054, --metrics-port=9154]
+    command: [serve, quantity, --port=50054, --metrics-port=9154, --shared-cores]
   orchestrator:
     <<: *service
     command:

@@ -3,10 +3,11 @@
 import numpy as np
 import onnx
 import pytest
+from tokenizers import Tokenizer
 
 from kitchenscale import Engine
-from kitchenscale.bundle import TASKS, Bundle, module_file
-from kitchenscale.composer import WINDOW
+from kitchenscale.bundle import TASKS, TOKENIZER, Bundle, module_file
+from kitchenscale.composer import WINDOW, Words
 from kitchenscale.layouts import open_composer
 from kitchenscale.predicting.fp16 import to_fp16
 from kitchenscale.predicting.hardware import has_gpu, usable_cpus
@@ -56,6 +57,18 @@ def test_warm_up_meets_every_length_that_a_batch_can_have(rows):
     module.run(rows)
     assert warmed == set(range(GPU_LENGTH_STEP, WINDOW + 1, GPU_LENGTH_STEP))
     assert session.shapes[-1][1] in warmed
+
+
+@pytest.mark.parametrize("shared_cores", [False, True])
+def test_a_lone_row_gets_its_batchs_answer_on_any_threads(rows, shared_cores):
+    module = load_module(Bundle(), "quantity", Hardware("cpu", 4, shared_cores=shared_cores))
+    assert distance(module.run(rows), [module.run([row])[0] for row in rows]) == 0
+
+
+@pytest.mark.parametrize("text", ["Crème  fraîche, (30%)", " ΟΔΟΣ straße ", "a \u0301b\x1fc\td", "豆腐 x" + "y" * 120])
+def test_tokenizing_word_by_word_changes_nothing(text):
+    tokenizer = Tokenizer.from_buffer(Bundle().read(TOKENIZER))
+    assert list(Words(tokenizer)(text)) == tokenizer.encode(text.upper().casefold(), add_special_tokens=False).ids
 
 
 def test_threads_follow_the_containers_cpu_limit(tmp_path):

@@ -93,6 +93,11 @@ def test_the_four_services_run_it_and_refuse_what_it_cannot_do(bundle, fleet):
             assert caught.value.code == "FAILED_PRECONDITION"
 
 
+def test_the_command_line_claims_no_range_for_it(bundle):
+    assert "range" in command("predict", "salt").stdout
+    assert command("predict", "salt", "--bundle", bundle).stdout.endswith(" salt\n")
+
+
 def test_it_is_compared_with_the_default_on_the_lines_that_both_know(bundle, corpus, tmp_path):
     both = "--bundle=default", "--bundle", bundle, "--plots", tmp_path
     report = json.loads(command("evaluate", corpus / "valid.jsonl", *both, "--json").stdout)

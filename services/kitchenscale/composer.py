@@ -46,10 +46,14 @@ class Words:
 
     def __init__(self, tokenizer: Tokenizer, cache_size: int | None = 20_000) -> None:
         self._tokenizer = tokenizer
-        self._cached = lru_cache(cache_size)(self._tokenize)
+        self._texts, self._words = lru_cache(cache_size)(self._split), lru_cache(cache_size)(self._tokenize)
 
     def __call__(self, text: str) -> tuple[int, ...]:
-        return self._cached(text[:LONGEST_TEXT])
+        return self._texts(text[:LONGEST_TEXT])
+
+    def _split(self, text: str) -> tuple[int, ...]:
+        """No piece spans a space, and a new text is mostly of known words."""
+        return tuple(chain.from_iterable(map(self._words, text.split(" "))))
 
     def _tokenize(self, text: str) -> tuple[int, ...]:
         # The tokenizer has no added tokens, so a literal "[SEP]" is plain text.

@@ -36,7 +36,7 @@ class AsyncEngine(AsyncMethods):
     def __init__(
         self, bundle: str | Path | None = None, *, device: Device = "auto", threads: int | None = None
     ) -> None:
-        opened, tuning = Bundle(Path(bundle or DEFAULT_BUNDLE)), Tuning(Hardware(device, threads))
+        opened, tuning = Bundle(Path(bundle or DEFAULT_BUNDLE)), Tuning(Hardware(device, threads, shared_cores=True))
         with ThreadPoolExecutor() as pool:
             predictors = pool.map(lambda task: load_predictor(opened, task, tuning), TASKS)
         self._api = RecipeApi(Orchestrator(*predictors), Limits(), Capacity())

@@ -37,7 +37,8 @@ def predict(
     if as_json:
         click.echo(json.dumps(asdict(answer)))
         return
-    click.echo(f"{answer.estimate.text} {printable(ingredient)} (80% range: {likely_range(answer.estimate)})")
+    doubt = f" (80% range: {likely_range(answer.estimate)})" if answer.estimate.low < answer.estimate.high else ""
+    click.echo(f"{answer.estimate.text} {printable(ingredient)}{doubt}")
     for warning in answer.warnings:
         click.echo(f"warning: {warning.message}", err=True)
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from kitchenscale_export.team import Team
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+VOCABULARY_SIZE = 7000
 RATE = click.FloatRange(0, min_open=True)
 
 

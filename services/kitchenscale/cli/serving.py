@@ -83,6 +83,7 @@ def _add_predictor(task: str, offset: int) -> None:
     @setting(
         "--gpu-memory-mb", type=POSITIVE, default=2048, help="Caps the GPU's arena, so that services share a card."
     )
+    @setting("--shared-cores", is_flag=True, help="The other predictors run on the same cores, as under up.")
     @setting("--batch-tokens", type=POSITIVE, help="Padded tokens a batch: 512 on a CPU and 16,384 on a GPU if unset.")
     @setting(
         "--batch-wait-ms", type=click.FloatRange(0, 1000), default=0.0, help="Fills batches; a lone call waits too."
@@ -99,7 +100,7 @@ def _add_predictor(task: str, offset: int) -> None:
         listening = listening_from(task, settings)
         listening.free_port(listening.port)
         tuning = Tuning(
-            Hardware(settings["device"], settings["threads"], settings["gpu_memory_mb"]),
+            Hardware(settings["device"], settings["threads"], settings["gpu_memory_mb"], settings["shared_cores"]),
             settings["batch_tokens"],
             settings["queue_rows"],
             settings["batch_wait_ms"] / 1000,

@@ -6,7 +6,16 @@ from typing import Any
 
 import click
 
-from kitchenscale.cli.learning import MINILM, RATE, corpus_from, corpus_settings, need, run_from, run_settings
+from kitchenscale.cli.learning import (
+    MINILM,
+    RATE,
+    VOCABULARY_SIZE,
+    corpus_from,
+    corpus_settings,
+    need,
+    run_from,
+    run_settings,
+)
 from kitchenscale.cli.options import FILE, NEW_FOLDER, POSITIVE, CommaList, setting
 
 
@@ -22,7 +31,7 @@ from kitchenscale.cli.options import FILE, NEW_FOLDER, POSITIVE, CommaList, sett
 )
 @setting("--encoder", default=MINILM, help="A BERT: a hub name or a folder.")
 @setting("--layers", type=POSITIVE, default=2, help="How many of its layers to keep.")
-@setting("--vocabulary-size", type=POSITIVE, default=7000, help="Word pieces kept; fewer train faster.")
+@setting("--vocabulary-size", type=POSITIVE, default=VOCABULARY_SIZE, help="Word pieces kept; fewer train faster.")
 @setting("--glove", type=FILE, help="Word vectors, as text. If unset, the encoder's input embeddings stand in.")
 @setting("--instances", type=POSITIVE, default=20_000, help="Recipes to train on, with one ingredient of each.")
 @setting("--epochs", type=POSITIVE, default=2, help="Passes over them.")

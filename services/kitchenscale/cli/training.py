@@ -12,6 +12,7 @@ import click
 from kitchenscale.cli.learning import (
     MINILM,
     RATE,
+    VOCABULARY_SIZE,
     ModelFolder,
     corpus_from,
     corpus_settings,
@@ -25,8 +26,9 @@ if TYPE_CHECKING:
     from kitchenscale_export.fitting import Run
 
 _SHARE = click.FloatRange(0, 1, max_open=True)
-_DEFAULT = {"encoder": MINILM, "vocabulary_size": 7000, "epochs": 1, "learning_rate": 4e-4, "weight_decay": 0.05,
-            "dropout": 0.0, "token_dropout": 0.0, "rescale_share": 0.1, "distance_weight": 5.0}  # fmt: skip
+_DEFAULT = {"encoder": MINILM, "vocabulary_size": VOCABULARY_SIZE, "epochs": 1, "learning_rate": 4e-4,
+            "weight_decay": 0.05, "dropout": 0.0, "token_dropout": 0.0, "rescale_share": 0.1,
+            "distance_weight": 5.0}  # fmt: skip
 _PAPER = {"encoder": "google-bert/bert-base-uncased", "vocabulary_size": None, "epochs": 3, "learning_rate": 3e-5,
           "weight_decay": 0.01, "dropout": 0.1}  # fmt: skip
 _FINE_TUNING = {"learning_rate": 1e-4}
@@ -47,7 +49,7 @@ _ENCODER, _VOCABULARY = "A BERT: a hub name or a folder.", "Word pieces kept; ea
 @corpus_settings
 @setting("--out", type=NEW_FOLDER, required=True, help="Folder for the prepared data.")
 @setting("--encoder", default=MINILM, help=_ENCODER)
-@setting("--vocabulary-size", type=POSITIVE, default=_DEFAULT["vocabulary_size"], help=_VOCABULARY)
+@setting("--vocabulary-size", type=POSITIVE, default=VOCABULARY_SIZE, help=_VOCABULARY)
 def prepare(out: Path, encoder: str, vocabulary_size: int, **settings: Any) -> None:
     """Read CORPUS and prune the encoder once, for several runs or a machine with no network."""
     need("torch", "transformers")

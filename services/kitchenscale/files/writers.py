@@ -154,7 +154,8 @@ class TableWriter:
             notes, name = _remarks(line), printable(line.name)
             if estimate := line.estimate:
                 notes = ["estimated", *["to the cook's taste"] * estimate.discretionary, *notes]
-                table.add_row(f"~ {estimate.text}", name, likely_range(estimate), "; ".join(notes), style="cyan")
+                span = likely_range(estimate) if estimate.low < estimate.high else ""
+                table.add_row(f"~ {estimate.text}", name, span, "; ".join(notes), style="cyan")
             elif line.source != "blank":
                 style = "bold" if line.source == "heading" else "yellow" if notes else None
                 table.add_row(line.measure.text if line.measure else "", name, "", "; ".join(notes), style=style)

@@ -30,6 +30,7 @@ class Hardware:
     device: str = "auto"
     threads: int | None = None
     gpu_memory_mb: int = 2048
+    shared_cores: bool = False  # the other predictors run on the same ones
 
 
 class Module(ABC):
@@ -59,17 +60,18 @@ class Module(ABC):
 class RowModule(Module):
     """Runs each row alone and unpadded. On a CPU that is as fast, and keeps its int8 scales free of its batch-mates.
 
-    Each thread is a stream of its own, and a row that is alone has them all to itself.
+    Each thread is a stream of its own, and a row that is alone is spread over several.
     """
 
     device = "cpu"
 
-    def __init__(self, task: str, graph: bytes, precision: str, threads: int) -> None:
+    def __init__(self, task: str, graph: bytes, precision: str, threads: int, shared_cores: bool = False) -> None:
         super().__init__(task, cpu_session(graph, 1))
         self.precision, self.streams = precision, threads
         # The type module has its step to itself. The other two run at once, perhaps on the same cores.
-        wide, spinning = min(threads, _MOST_THREADS_FOR_A_ROW), task == "type"
-        self._wide = cpu_session(graph, wide, spinning) if threads > 1 else self._session
+        first = task == "type"
+        wide = min(threads // 2 if shared_cores and not first else threads, _MOST_THREADS_FOR_A_ROW)
+        self._wide = cpu_session(graph, wide, spinning=first) if wide > 1 else self._session
         self._running: set[int] = set()
 
     def run(self, rows: Sequence[Row]) -> list[LogProbabilities]:
@@ -135,4 +137,5 @@ def load_module(bundle: Bundle, task: str, hardware: Hardware) -> Module:
                 raise
             log.warning("the %s predictor falls back to the CPU: %s", task, error)
             metrics.CPU_FALLBACK.labels(task).set(1)
-    return RowModule(task, graph, precision, hardware.threads or min(usable_cpus(), _MOST_THREADS))
+    threads = hardware.threads or min(usable_cpus(), _MOST_THREADS)
+    return RowModule(task, graph, precision, threads, hardware.shared_cores)

@@ -1,6 +1,7 @@
 """The orchestrator's service."""
 
 import asyncio
+import importlib
 from dataclasses import dataclass
 
 from kitchenscale.bundle import TASKS
@@ -28,6 +29,7 @@ class Orchestration:
 
 def run_orchestrator(settings: Orchestration, listening: Listening) -> None:
     """It is ready whether or not the predictors are: a call then learns which one is missing."""
+    importlib.import_module("ftfy")  # or the first line of mojibake would stall every call
 
     async def run() -> None:
         try:

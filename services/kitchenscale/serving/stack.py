@@ -28,7 +28,7 @@ async def running_stack(
         return children[-1]
 
     try:
-        predictors = [await start(task, offset) for offset, task in enumerate(TASKS, 1)]
+        predictors = [await start(task, offset, "--shared-cores") for offset, task in enumerate(TASKS, 1)]
         found = {child.component: await child.ready() for child in predictors}
         orchestrator = await start("orchestrator", 0, *(f"--{task}-target={found[task]['address']}" for task in TASKS))
         found["orchestrator"] = await orchestrator.ready()

@@ -70,6 +70,8 @@ export function row(line, index, write) {
     suspect && remark(`this looks wrong: expected ${likelyRange(check.expected)}`),
     ...line.warnings.map((warning) => remark(warning.message)),
   );
-  const picture = estimate ? rangePicture(estimate) : suspect && rangePicture(check.expected, line.measure.amount);
+  const picture = estimate
+    ? estimate.low < estimate.high && rangePicture(estimate)
+    : suspect && rangePicture(check.expected, line.measure.amount);
   return element("li", { className: `row ${line.source}${suspect ? " suspect" : ""}` }, amount, about, picture);
 }
