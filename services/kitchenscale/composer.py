@@ -46,6 +46,7 @@ class Words:
 
     def __init__(self, tokenizer: Tokenizer, cache_size: int | None = 20_000) -> None:
         self._tokenizer = tokenizer
+        self._whole = {piece: n for piece, n in tokenizer.get_vocab().items() if piece.isascii() and piece.isalnum()}
         self._texts, self._words = lru_cache(cache_size)(self._split), lru_cache(cache_size)(self._tokenize)
 
     def __call__(self, text: str) -> tuple[int, ...]:
@@ -53,11 +54,13 @@ class Words:
 
     def _split(self, text: str) -> tuple[int, ...]:
         """No piece spans a space, and a new text is mostly of known words."""
-        return tuple(chain.from_iterable(map(self._words, text.split(" "))))
+        return tuple(chain.from_iterable(map(self._words, text.upper().casefold().split(" "))))
 
-    def _tokenize(self, text: str) -> tuple[int, ...]:
+    def _tokenize(self, word: str) -> tuple[int, ...]:
+        if word in self._whole:
+            return (self._whole[word],)
         # The tokenizer has no added tokens, so a literal "[SEP]" is plain text.
-        return tuple(self._tokenizer.encode(text.upper().casefold(), add_special_tokens=False).ids)
+        return tuple(self._tokenizer.encode(word, add_special_tokens=False).ids)
 
 
 class Composer:

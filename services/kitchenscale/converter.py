@@ -37,15 +37,12 @@ class Shown(NamedTuple):
     awkward: bool = False  # no mark of the unit is near, so the value is a plain decimal
 
 
-@lru_cache(16_384)  # predictors answer on a grid, so the same amounts recur
 def for_cook(amount: float, kind: str, system: str, preferred: tuple[str, ...] = ()) -> Shown:
     """A round amount in the first preferred unit that suits it, or else in the system's usual unit for its size."""
     for unit in preferred:
-        if unit in ROUND and _belongs(unit, amount, kind, system):
-            shown = _snap(amount, unit, ROUND)
-            if ratio(shown.amount, amount) <= _NEAR and shown[:2] not in _SAID_OTHERWISE:
-                return shown
-    return _snap(amount, _usual_unit(amount, kind, system), ROUND)
+        if shown := _if_it_suits(amount, unit, kind, system):
+            return shown
+    return _in_usual_unit(amount, kind, system)
 
 
 def in_unit(amount: float, unit: str, marks: Marks = ROUND) -> Shown:
@@ -78,6 +75,19 @@ def rescaled(amount: float, written: str, system: str) -> Shown:
 
 def system_of(unit: str) -> str | None:
     return None if unit in SPOONS or unit == "piece" else METRIC if UNITS[unit].metric else US
+
+
+@lru_cache(16_384)  # predictors answer on a grid, so the same amounts recur
+def _if_it_suits(amount: float, unit: str, kind: str, system: str) -> Shown | None:
+    if unit not in ROUND or not _belongs(unit, amount, kind, system):
+        return None
+    shown = _snap(amount, unit, ROUND)
+    return shown if ratio(shown.amount, amount) <= _NEAR and shown[:2] not in _SAID_OTHERWISE else None
+
+
+@lru_cache(4096)
+def _in_usual_unit(amount: float, kind: str, system: str) -> Shown:
+    return _snap(amount, _usual_unit(amount, kind, system), ROUND)
 
 
 def _belongs(unit: str, amount: float, kind: str, system: str) -> bool:
