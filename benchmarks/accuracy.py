@@ -21,6 +21,7 @@ import click
 from kitchenscale import Engine
 from kitchenscale_client import Estimate, Options, Recipe
 from kitchenscale_export.evaluation.guesses import Written
+from kitchenscale_export.evaluation.measures import covers
 from kitchenscale_export.evaluation.plots import draw_all
 
 _MEASURED = Options(types=["volume", "weight"])
@@ -42,7 +43,7 @@ class Pair(NamedTuple):
 
     @property
     def covered(self) -> bool:
-        return bool(self.got.low * 0.999 <= self.want["amount"] <= self.got.high * 1.001)
+        return covers(self.got, self.want["amount"])
 
 
 def records(path: Path) -> list[dict[str, Any]]:

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.optim import Optimizer
 
 from kitchenscale.errors import SetupError
-from kitchenscale_export.storage import write_whole
+from kitchenscale_export.storage import check_format, write_whole
 
 FORMAT_VERSION = 1
 SUFFIX = ".progress.safetensors"
@@ -54,8 +54,7 @@ def load_progress(path: Path, identity: dict[str, Any], model: nn.Module, optimi
                 parts[part][name] = stored.get_tensor(key)
     except (OSError, ValueError, KeyError, safetensors.SafetensorError) as error:
         raise SetupError(f"{path} is damaged: {error}") from error
-    if (version := about["format_version"]) > FORMAT_VERSION:
-        raise SetupError(f"{path} has format {version}, and this release reads up to {FORMAT_VERSION}")
+    check_format(path, about["format_version"], FORMAT_VERSION)
     check_same(path, about["identity"], identity)
     progress = Progress(**about["progress"], best=parts.pop("best", {}))
     if not progress.finished:

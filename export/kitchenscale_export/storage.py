@@ -14,9 +14,13 @@ def read_description(path: Path, newest: int) -> dict[str, Any]:
         version = int(description["format_version"])
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise SetupError(f"cannot read {path}: {error}") from error
+    check_format(path, version, newest)
+    return description
+
+
+def check_format(path: Path, version: int, newest: int) -> None:
     if version > newest:
         raise SetupError(f"{path} has format {version}, and this release reads up to {newest}")
-    return description
 
 
 def write_description(path: Path, version: int, **fields: object) -> None:

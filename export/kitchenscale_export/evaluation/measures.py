@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from kitchenscale_client import Estimate
+
 Values = NDArray[np.float64]  # one for each line
 HIGHER_IS_BETTER = ("type", "unit", "eacc")
 TITLES = {"type": "Type accuracy", "unit": "Unit accuracy", "eacc": "E-Acc", "lmae": "LMAE", "mape": "MAPE",
@@ -28,6 +30,11 @@ class Figure(NamedTuple):
 
 def matches(written: Sequence[object], guessed: Sequence[object]) -> Values:
     return np.array([one == other for one, other in zip(written, guessed, strict=True)], np.float64)
+
+
+def covers(estimate: Estimate, written: float) -> bool:
+    """Whether the interval holds the amount, allowing for the rounding of its ends."""
+    return estimate.low * 0.999 <= written <= estimate.high * 1.001
 
 
 def errors(written: ArrayLike, guessed: ArrayLike) -> dict[str, Values]:

@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 
 from kitchenscale_client import Estimate
 from kitchenscale_export.evaluation.guesses import Written
+from kitchenscale_export.evaluation.measures import covers
 
 Answers = Mapping[Written, Estimate]
 _PARTS = 10
@@ -68,10 +69,7 @@ def _calibration(figure: Any, answers: Answers) -> None:
     left.set(title="Probabilities", xlabel="stated for the likeliest", ylabel="share right")
     left.legend()
     if any(each.low < each.high for each in answers.values()):
-        covered = [
-            (math.log10(each.high / each.low), each.low * 0.999 <= line.amount <= each.high * 1.001)
-            for line, each in answers.items()
-        ]
+        covered = [(math.log10(each.high / each.low), covers(each, line.amount)) for line, each in answers.items()]
         right.plot(*_in_parts(covered), "o-")
     else:
         right.text(0.5, 0.5, "This model gives none.", ha="center", transform=right.transAxes)
