@@ -29,7 +29,7 @@ def sample_recipes(path: Path, count: int) -> list[Recipe]:
 def pooled(rounds: list[Tally]) -> dict[str, Any]:
     """The figures of all rounds together, and each one's rate."""
     rates = [round(each.recipes / each.seconds) for each in rounds]
-    return merge(rounds, in_turn=True).figures() | {"by_round": rates}
+    return merge([Tally(sum(each.seconds for each in rounds)), *rounds]).figures() | {"by_round": rates}
 
 
 class Service:

@@ -52,11 +52,10 @@ class Tally:
         }
 
 
-def merge(tallies: Iterable[Tally], in_turn: bool = False) -> Tally:
-    """Of generators that ran at the same time, or else one after another."""
-    tallies = list(tallies)
-    total = Tally(sum(each.seconds for each in tallies) if in_turn else tallies[0].seconds)
-    for other in tallies:
+def merge(tallies: Iterable[Tally]) -> Tally:
+    """Of generators that ran at the same time."""
+    total, *others = tallies
+    for other in others:
         total.recipes += other.recipes
         total.ingredients += other.ingredients
         total.latencies += other.latencies

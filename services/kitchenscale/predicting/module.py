@@ -65,7 +65,7 @@ class RowModule(Module):
 
     device = "cpu"
 
-    def __init__(self, task: str, graph: bytes, precision: str, threads: int, shared_cores: bool = False) -> None:
+    def __init__(self, task: str, graph: bytes, precision: str, threads: int, shared_cores: bool) -> None:
         super().__init__(task, cpu_session(graph, 1))
         self.precision, self.streams = precision, threads
         # The type module has its step to itself. The other two run at once, perhaps on the same cores.
