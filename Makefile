@@ -26,7 +26,7 @@ protos: .venv/.dev
 gpu: .venv/.dev
 	$(INSTALL) '.[cuda]'
 	$(BIN)/kitchenscale info --device cuda
-	$(BIN)/pytest tests/test_modules.py
+	$(BIN)/pytest tests/predictors/test_backends.py
 	$(BIN)/python -m benchmarks.gpu $(RECIPES)
 
 $(BIN)/pip:

@@ -8,14 +8,14 @@ from itertools import cycle, product
 from random import Random
 from typing import Any
 
-from kitchenscale.bundle import TASKS, Bundle, module_file
-from kitchenscale.composer import Tensors, pad
-from kitchenscale.layouts import open_composer
-from kitchenscale.orchestrating.intake import read_recipe
-from kitchenscale.orchestrating.limits import Limits
-from kitchenscale.predicting.hardware import usable_cpus
-from kitchenscale.predicting.sessions import cpu_session
-from kitchenscale.queries import Query, Target
+from kitchenscale.limits import Limits
+from kitchenscale.model.bundle import TASKS, Bundle, module_file
+from kitchenscale.model.layouts import open_composer
+from kitchenscale.model.layouts.word_pieces import Tensors, pad
+from kitchenscale.model.queries import Query, Target
+from kitchenscale.orchestrator.recipes import read_recipe
+from kitchenscale.predictors.backends.hardware import usable_cpus
+from kitchenscale.predictors.backends.sessions import cpu_session
 from kitchenscale.reading import Kind
 from kitchenscale_client import Recipe, encoding
 

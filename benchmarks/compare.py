@@ -14,7 +14,7 @@ import click
 from benchmarks import baselines, servers, whole_path
 from benchmarks.rig import KITCHENSCALE, sample_recipes
 from kitchenscale.load.workload import without_amounts
-from kitchenscale.predicting.hardware import usable_cpus
+from kitchenscale.predictors.backends.hardware import usable_cpus
 
 _RECIPES_A_ROUND = 4000
 _QUESTION = ("predict", "cumin", "--title=Prawn curry", "--with=onion", "--with=prawns", "--servings=4", "--device=cpu")

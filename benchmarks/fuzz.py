@@ -19,10 +19,10 @@ import atheris
 with atheris.instrument_imports(include=["kitchenscale", "kitchenscale_client"]):
     from google.protobuf.message import DecodeError
 
-    from kitchenscale.calls import Call
     from kitchenscale.engine import AsyncEngine
     from kitchenscale.errors import InvalidInput
-    from kitchenscale.files.reader import read_recipes
+    from kitchenscale.files.formats import read_recipes
+    from kitchenscale.predictors.calls import Call
     from kitchenscale.reading import Kind, read_line, read_servings
     from kitchenscale.web import mapping
     from kitchenscale_client import encoding

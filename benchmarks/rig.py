@@ -12,9 +12,9 @@ from typing import Any, Self
 
 import psutil
 
-from kitchenscale.bundle import TASKS
-from kitchenscale.files.reader import read_recipes
+from kitchenscale.files.formats import read_recipes
 from kitchenscale.load.generator import Tally, merge
+from kitchenscale.model.bundle import TASKS
 from kitchenscale_client import Recipe
 
 KITCHENSCALE = (sys.executable, "-m", "kitchenscale")

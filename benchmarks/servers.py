@@ -25,9 +25,9 @@ import grpc
 
 from benchmarks.rig import Service, pooled
 from kitchenscale.load.generator import Outcome, Send, Tally, closed_loop
-from kitchenscale.predicting.hardware import usable_cpus
-from kitchenscale.queries import Query
-from kitchenscale.serving.wire import write_query
+from kitchenscale.model.queries import Query
+from kitchenscale.predictors.backends.hardware import usable_cpus
+from kitchenscale.rpc.predictor_mapping import write_query
 from kitchenscale_client.v1.predictor_services_pb2 import PredictQuantitiesRequest, PredictQuantitiesResponse
 
 Figures = dict[int, dict[str, Any]]  # by callers

@@ -16,8 +16,8 @@ import click
 
 from benchmarks.rig import Service, sample_recipes
 from kitchenscale import Engine
-from kitchenscale.bundle import TASKS
 from kitchenscale.load.workload import without_amounts
+from kitchenscale.model.bundle import TASKS
 from kitchenscale_client import Client, KitchenScaleError, Recipe, Result
 
 _TIMEOUT, _CALLERS, _MOST_GROWTH = 30.0, 6, 0.1

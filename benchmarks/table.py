@@ -9,9 +9,9 @@ from typing import Any, TextIO
 
 import click
 
+from kitchenscale.measures.units import TYPES
 from kitchenscale.reading import Kind, read_line
-from kitchenscale.units import TYPES
-from kitchenscale_export.corpus import read_corpus
+from kitchenscale_export.data.corpus import read_corpus
 from kitchenscale_export.evaluation.name_table import Entry, Table, build_table, look_up
 
 _TABLE = Path("runs/table.json")

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 
-from kitchenscale.bundle import Bundle
-from kitchenscale.layouts import open_composer
-from kitchenscale.predicting.heads import QuantityHead
-from kitchenscale.predicting.module import Hardware, load_module
-from kitchenscale.queries import Query, QueryLine, Target
+from kitchenscale.model.bundle import Bundle
+from kitchenscale.model.layouts import open_composer
+from kitchenscale.model.queries import Query, QueryLine, Target
+from kitchenscale.predictors.backends.backend import Hardware, load_module
+from kitchenscale.predictors.quantity import QuantityHead
 
 PORT, WORKERS, THREADS, BATCH = (int(os.environ[f"PEER_{name}"]) for name in ("PORT", "WORKERS", "THREADS", "BATCH"))
 

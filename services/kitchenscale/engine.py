@@ -10,15 +10,15 @@ from contextlib import aclosing, contextmanager
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from kitchenscale.bundle import DEFAULT_BUNDLE, TASKS, Bundle
-from kitchenscale.calls import Call
 from kitchenscale.errors import Failure, QueueFull
-from kitchenscale.orchestrating.admission import Capacity
-from kitchenscale.orchestrating.api import RecipeApi
-from kitchenscale.orchestrating.limits import Limits
-from kitchenscale.orchestrating.orchestrator import Orchestrator
-from kitchenscale.predicting.module import Hardware
-from kitchenscale.predicting.predictor import Tuning, load_predictor
+from kitchenscale.limits import Limits
+from kitchenscale.model.bundle import DEFAULT_BUNDLE, TASKS, Bundle
+from kitchenscale.orchestrator.admission import Capacity
+from kitchenscale.orchestrator.pipeline import Orchestrator
+from kitchenscale.predictors.backends.backend import Hardware
+from kitchenscale.predictors.calls import Call
+from kitchenscale.predictors.predictor import Tuning, load_predictor
+from kitchenscale.rpc.recipe_service import RecipeApi
 from kitchenscale_client.errors import error_for
 from kitchenscale_client.methods import AsyncMethods, Methods
 from kitchenscale_client.v1.recipe_service_pb2 import StreamRecipesRequest, StreamRecipesResponse

@@ -6,7 +6,7 @@ import urllib.request
 
 import pytest
 
-from kitchenscale.bundle import Bundle
+from kitchenscale.model.bundle import Bundle
 from kitchenscale_client import TLS, Client
 from support.certificates import write_certificates
 from support.processes import KITCHENSCALE, ROOT, TASKS, eventually, free_port, health, program

@@ -7,15 +7,15 @@ import sys
 
 import numpy as np
 
-from kitchenscale.bins import from_bin
-from kitchenscale.bundle import Bundle, module_file
-from kitchenscale.predicting.heads import QuantityHead
-from kitchenscale.predicting.module import PaddedModule
-from kitchenscale.predicting.predictor import LocalPredictor, Tuning
-from kitchenscale.predicting.sessions import cpu_session
-from kitchenscale.serving.lifecycle import Listening
-from kitchenscale.serving.logs import start_logging
-from kitchenscale.serving.predictor_service import run_predictor
+from kitchenscale.model.bins import from_bin
+from kitchenscale.model.bundle import Bundle, module_file
+from kitchenscale.predictors.backends.backend import PaddedModule
+from kitchenscale.predictors.backends.sessions import cpu_session
+from kitchenscale.predictors.predictor import LocalPredictor, Tuning
+from kitchenscale.predictors.quantity import QuantityHead
+from kitchenscale.process.lifecycle import Listening
+from kitchenscale.process.logs import start_logging
+from kitchenscale.rpc.predictor_service import run_predictor
 
 POISON, NAN, HOLD, BREAK, GREEDY = 11, 12, 13, 14, 15
 

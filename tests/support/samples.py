@@ -5,7 +5,7 @@ import shutil
 from dataclasses import replace
 from random import Random
 
-from kitchenscale.bundle import DEFAULT_BUNDLE, MANIFEST, Bundle
+from kitchenscale.model.bundle import DEFAULT_BUNDLE, MANIFEST, Bundle
 from kitchenscale_client import Recipe
 
 CURRY = Recipe(

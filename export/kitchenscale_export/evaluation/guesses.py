@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Generic, NamedTuple, TypeVar
 
-from kitchenscale.files.filling import answer_rows
+from kitchenscale.files.jobs import answer_rows
 from kitchenscale.files.records import Row
-from kitchenscale.units import UNITS
+from kitchenscale.measures.units import UNITS
 from kitchenscale_client import Estimate, Ingredient, Options, Recipe
 from kitchenscale_client.methods import BATCH_TIMEOUT, Methods
-from kitchenscale_export.corpus import lot
+from kitchenscale_export.data.corpus import lot
+from kitchenscale_export.data.examples import Example
 from kitchenscale_export.evaluation.name_table import Table, build_table, look_up
-from kitchenscale_export.examples import Example
 
 _FOLDS = 5
 

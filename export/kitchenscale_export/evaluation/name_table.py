@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from kitchenscale.converter import US, Shown, for_cook, system_of
-from kitchenscale.familiarity import food_words
-from kitchenscale.units import UNITS
-from kitchenscale_export.examples import Example
+from kitchenscale.measures.converter import US, Shown, for_cook, system_of
+from kitchenscale.measures.units import UNITS
+from kitchenscale.model.familiarity import food_words
+from kitchenscale_export.data.examples import Example
 
 _ENOUGH = 5  # lines, for a name to be trusted over its shorter forms
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from kitchenscale.bins import EXPONENTS, LOWEST_EXPONENT
-from kitchenscale_export.model import unit_mask
+from kitchenscale.model.bins import EXPONENTS, LOWEST_EXPONENT
+from kitchenscale_export.word_pieces.network import unit_mask
 
 _MANTISSA_WEIGHT = 10  # of the squared error: a Gaussian of variance 0.05
 

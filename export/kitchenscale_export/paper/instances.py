@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import torch
 
-from kitchenscale.bins import EXPONENTS, LOWEST_EXPONENT
-from kitchenscale.composer import Row, pad
 from kitchenscale.errors import SetupError
-from kitchenscale.paper_composer import PaperComposer
-from kitchenscale.queries import Query, QueryLine, Target
-from kitchenscale.units import ESTIMATE_UNITS, UNITS, VOLUME, WEIGHT
-from kitchenscale_export.batches import Batch
-from kitchenscale_export.examples import Example
+from kitchenscale.measures.units import ESTIMATE_UNITS, UNITS, VOLUME, WEIGHT
+from kitchenscale.model.bins import EXPONENTS, LOWEST_EXPONENT
+from kitchenscale.model.layouts.paper import PaperComposer
+from kitchenscale.model.layouts.word_pieces import Row, pad
+from kitchenscale.model.queries import Query, QueryLine, Target
+from kitchenscale_export.data.examples import Example
+from kitchenscale_export.training.batches import Batch
 
 PAPER_TYPES = [VOLUME, WEIGHT]
 PAPER_UNITS = [unit for unit in ESTIMATE_UNITS if unit not in ("l", "piece")]

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import one_hot
 
-from kitchenscale.composer import SEP
+from kitchenscale.model.layouts.word_pieces import SEP
 from kitchenscale_export.paper.heads import Head
 from kitchenscale_export.paper.instances import SMALLEST
 

@@ -2,7 +2,7 @@
 
 import re
 
-from kitchenscale.queries import QueryLine
+from kitchenscale.model.queries import QueryLine
 from kitchenscale_export.paper.instances import Instance
 
 _BRACKETS = re.compile(r"\([^()]*\)")

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 
-from kitchenscale_export.paper.model import FirstToken
+from kitchenscale_export.paper.network import FirstToken
 
 
 class OnlyFirstToken(FirstToken):

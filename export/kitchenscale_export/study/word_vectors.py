@@ -9,10 +9,10 @@ from torch import Tensor
 
 from kitchenscale.errors import InvalidInput, SetupError
 from kitchenscale.files.decoding import read_pieces
-from kitchenscale.paper_composer import PAPER_TOKENS
-from kitchenscale_export.encoders import WORD_VECTORS, Encoder
+from kitchenscale.model.layouts.paper import PAPER_TOKENS
+from kitchenscale_export.data.encoders import WORD_VECTORS, Encoder
+from kitchenscale_export.data.vocabulary import build_tokenizer
 from kitchenscale_export.paper.instances import PAPER_TYPES, Instance
-from kitchenscale_export.vocabulary import build_tokenizer
 
 
 class WordVectors(NamedTuple):

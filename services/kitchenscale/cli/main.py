@@ -7,14 +7,15 @@ from typing import NoReturn
 import click
 
 from kitchenscale import __version__
-from kitchenscale.cli import asking, benching, evaluating, filing, serving, studying, training
+from kitchenscale.cli import bench, file_job, predict, serve
 from kitchenscale.errors import Failure
 from kitchenscale_client import KitchenScaleError
+from kitchenscale_export.cli import evaluate, study, train
 
 _COMMANDS = (
-    *(asking.predict, asking.info, filing.fill, filing.check, filing.rescale),
-    *(serving.serve, serving.up, benching.bench),
-    *(training.prepare, training.train, training.export, evaluating.evaluate, studying.study),
+    *(predict.predict, predict.info, file_job.fill, file_job.check, file_job.rescale),
+    *(serve.serve, serve.up, bench.bench),
+    *(train.prepare, train.train, train.export, evaluate.evaluate, study.study),
 )
 
 

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from typing import Any, Protocol, TextIO
 
 from kitchenscale.files.records import Row
-from kitchenscale.numerals import write_number
+from kitchenscale.measures.numerals import write_number
 from kitchenscale_client import Estimate, Line, Notice, Result
 
 _COLUMNS = ("row", "id", "title", "servings", "line", "name", "source", "type", "unit", "value", "text", "amount",

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
+from kitchenscale.measures.units import UNITS
 from kitchenscale.reading.numbers import Doubtful, Number, read_number
-from kitchenscale.units import UNITS
 
 
 class Measure(NamedTuple):

@@ -14,12 +14,12 @@ from google.protobuf.message_factory import GetMessageClass
 
 from kitchenscale import metrics
 from kitchenscale.errors import BadToken, Failure, InvalidInput
-from kitchenscale.files.pasted import read_pasted
+from kitchenscale.files.text import read_pasted
+from kitchenscale.process.lifecycle import Listening
 from kitchenscale.reading import read_servings
-from kitchenscale.serving import tracing
-from kitchenscale.serving.handlers import BATCH_PATIENCE, REQUEST_ID, request_id
-from kitchenscale.serving.lifecycle import Listening
-from kitchenscale.serving.security import token_matches
+from kitchenscale.rpc import tracing
+from kitchenscale.rpc.handlers import BATCH_PATIENCE, REQUEST_ID, request_id
+from kitchenscale.rpc.security import token_matches
 from kitchenscale.web import mapping
 from kitchenscale_client import KitchenScaleError, Overloaded
 from kitchenscale_client.channels import MESSAGE_BYTES

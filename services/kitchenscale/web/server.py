@@ -6,9 +6,9 @@ import grpc
 from aiohttp import web
 
 from kitchenscale.errors import SetupError
-from kitchenscale.serving.health import Health
-from kitchenscale.serving.lifecycle import Listening
-from kitchenscale.serving.server import run_until_stopped
+from kitchenscale.process.lifecycle import Listening
+from kitchenscale.rpc.health import Health
+from kitchenscale.rpc.server import run_until_stopped
 from kitchenscale.web.gateway import Gateway, Handler, error_response
 from kitchenscale.web.mapping import ROUTES
 from kitchenscale_client.channels import MESSAGE_BYTES, MOST_RETRIES, REPLICA_GONE, TLS, open_channel

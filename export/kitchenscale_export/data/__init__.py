@@ -1,0 +1,1 @@
+"""Recipes to learn from, their vocabulary, and pretrained encoders."""

@@ -1,0 +1,101 @@
+"""Reads a file of recipes into examples, through the readers that serving uses, and tells what it left out."""
+
+import logging
+from collections import Counter, defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+from kitchenscale.errors import InvalidInput, SetupError
+from kitchenscale.files.formats import read_recipes
+from kitchenscale.files.records import Row
+from kitchenscale.limits import Limits
+from kitchenscale.orchestrator.recipes import read_recipe
+from kitchenscale.reading import Kind, Reading, holds_measure
+from kitchenscale_client import encoding
+
+log = logging.getLogger(__name__)
+_PLACES_SHOWN = 3
+_LINE_KINDS = {Kind.MISSING: "with no amount", Kind.HEADING: "headings", Kind.UNREADABLE: "unreadable"}
+
+
+class Line(NamedTuple):
+    name: str
+    unit: str | None = None
+    amount: float | None = None
+    packed: bool = False
+    heading: bool = False
+
+
+class Example(NamedTuple):
+    title: str
+    tags: list[str]
+    servings: float | None
+    lines: list[Line]
+
+
+Content = frozenset[tuple[str, str | None, float | None]]
+
+
+def content(example: Example) -> Content:
+    """Two recipes with the same ingredients and amounts are one, whatever their titles and order."""
+    return frozenset((line.name.casefold(), line.unit, line.amount) for line in example.lines if not line.heading)
+
+
+def read_examples(path: Path, seen: set[Content], input_format: str = "auto") -> list[Example]:
+    """The recipes that have an amount to learn from, less those in `seen`, to which they are added."""
+    examples: list[Example] = []
+    dropped: dict[str, list[str]] = defaultdict(list)
+    lines: Counter[str] = Counter()
+    try:
+        with path.open("rb") as stream:
+            for row in read_recipes(stream, path.name, input_format):
+                try:
+                    example, kinds = _example(row)
+                except InvalidInput as error:
+                    dropped["refused"].append(f"{row.place} ({error})")
+                    continue
+                if not any(line.amount for line in example.lines):
+                    dropped["with no amount to learn from"].append(row.place)
+                elif (own := content(example)) in seen:
+                    dropped["as duplicates"].append(row.place)
+                else:
+                    seen.add(own)
+                    examples.append(example)
+                    lines.update(kinds)
+    except InvalidInput as error:
+        raise SetupError(f"{path}: {error}") from error
+    _report(path, examples, dropped, lines)
+    if not examples:
+        raise SetupError(f"{path} has no recipe to learn from: each was dropped")
+    return examples
+
+
+def _example(row: Row) -> tuple[Example, list[str]]:
+    """The example, and what each of its lines is."""
+    if row.recipe is None:
+        raise InvalidInput(row.error)
+    read = read_recipe(encoding.complete(row.recipe, None).recipe, Limits())
+    readings = [entry.reading for entry in read.entries if entry.reading.kind is not Kind.BLANK]
+    lines = [_line(reading) for reading in readings]
+    kinds = [
+        "with an amount" if line.amount else _LINE_KINDS.get(reading.kind, "with only part of their amount")
+        for line, reading in zip(lines, readings, strict=True)
+    ]
+    return Example(read.title, read.tags, read.servings, lines), kinds
+
+
+def _line(reading: Reading) -> Line:
+    # In "1 tablespoon water plus 2 cups water, divided", the first amount is only a part.
+    if reading.measure is None or holds_measure(reading.name.partition(" plus")[2]):
+        return Line(reading.name, heading=reading.kind is Kind.HEADING)
+    return Line(reading.name, reading.measure.unit, max(round(reading.measure.amount, 4), 1e-4), reading.packed)
+
+
+def _report(path: Path, kept: list[Example], dropped: dict[str, list[str]], lines: Counter[str]) -> None:
+    read, sized = len(kept) + sum(map(len, dropped.values())), sum(bool(example.servings) for example in kept)
+    log.info("%s: kept %d of %d recipes, %d with servings", path, len(kept), read, sized)
+    for reason, places in dropped.items():
+        more = ", and more" if len(places) > _PLACES_SHOWN else ""
+        log.info("  dropped %d %s: %s%s", len(places), reason, ", ".join(places[:_PLACES_SHOWN]), more)
+    if lines:
+        log.info("  lines kept: %s", ", ".join(f"{count} {kind}" for kind, count in lines.most_common()))

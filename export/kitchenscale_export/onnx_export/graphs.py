@@ -1,0 +1,109 @@
+"""Turns one task's part of the model into a fused ONNX graph, and quantizes it."""
+
+import warnings
+from pathlib import Path
+from typing import Any
+
+import onnx
+import torch
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from onnxruntime.transformers.fusion_options import FusionOptions
+from onnxruntime.transformers.optimizer import optimize_model
+from optimum.exporters.onnx import export
+from optimum.exporters.onnx.model_configs import BertOnnxConfig
+from torch import Tensor, nn
+from transformers import PreTrainedModel
+
+from kitchenscale.errors import SetupError
+from kitchenscale.model.layouts.word_pieces import pad
+from kitchenscale.predictors.backends.backend import sample_row
+from kitchenscale.predictors.backends.fp16 import to_fp16
+
+_OPSET = 18
+_OUTPUT = "log_probabilities"
+
+
+class _Module(PreTrainedModel):  # type: ignore[misc]
+    def __init__(self, trunk: Any, head: nn.Module) -> None:
+        super().__init__(trunk.bert.config)
+        self.trunk, self.head = trunk, head
+
+    def forward(
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor,
+        state_ids: Tensor,
+        amount_ids: Tensor,
+        slot_ids: Tensor,
+        servings_ids: Tensor,
+        slots: Tensor,
+        type_ids: Tensor,
+    ) -> dict[str, Tensor]:
+        inputs = {
+            "input_ids": input_ids,
+            "attention_mask": attention_mask,
+            "state_ids": state_ids,
+            "amount_ids": amount_ids,
+            "slot_ids": slot_ids,
+            "servings_ids": servings_ids,
+            "slots": slots,
+        }
+        return {_OUTPUT: self.head(self.trunk(inputs), type_ids)}
+
+
+class _Config(BertOnnxConfig):  # type: ignore[misc]
+    @property
+    def inputs(self) -> dict[str, dict[int, str]]:
+        by_token = ("input_ids", "attention_mask", "state_ids", "amount_ids", "slot_ids")
+        return (
+            {name: {0: "rows", 1: "tokens"} for name in by_token}
+            | {"servings_ids": {0: "rows"}}
+            | {name: {0: "rows", 1: "targets"} for name in ("slots", "type_ids")}
+        )
+
+    @property
+    def outputs(self) -> dict[str, dict[int, str]]:
+        return {_OUTPUT: {0: "rows", 1: "targets"}}
+
+    def generate_dummy_inputs(self, *_: Any, **__: Any) -> dict[str, Tensor]:
+        return {name: torch.from_numpy(array) for name, array in pad([sample_row(24), sample_row(16)]).items()}
+
+
+def build_graph(trunk: nn.Module, head: nn.Module, precision: str, path: Path) -> bytes:
+    """`path` is for drafts."""
+    module = _Module(trunk, head)
+    with warnings.catch_warnings(action="ignore"):  # the tracer's, about branches that no input changes
+        export(module, _Config(module.config), path, opset=_OPSET, disable_dynamic_axes_fix=True)
+    graph = _fuse(path, module.config)
+    if precision == "int8":
+        return _quantize(graph, path)
+    return to_fp16(graph.SerializeToString()) if precision == "fp16" else bytes(graph.SerializeToString())
+
+
+def _fuse(path: Path, config: Any) -> onnx.ModelProto:
+    options = FusionOptions("bert")
+    options.use_raw_attention_mask(False)  # CUDA's fused kernels take each row's length, not a mask
+    options.enable_embed_layer_norm = False  # that operator has no room for the extra embeddings
+    fused = optimize_model(str(path), "bert", config.num_attention_heads, config.hidden_size, options, opt_level=0)
+    if (count := fused.get_fused_operator_statistics()["Attention"]) != config.num_hidden_layers:
+        raise SetupError(f"attention was fused in {count} of {config.num_hidden_layers} layers")
+    fused.topological_sort(is_deterministic=True)
+    graph: onnx.ModelProto = fused.model
+    if not any(opset.domain == "com.microsoft" for opset in graph.opset_import):
+        graph.opset_import.append(onnx.helper.make_opsetid("com.microsoft", 1))
+    return graph
+
+
+def _quantize(graph: onnx.ModelProto, path: Path) -> bytes:
+    heads_tables = [node.name for node in graph.graph.node if node.op_type == "Gather" and "/head/" in node.name]
+    quantize_dynamic(
+        graph,
+        path,
+        op_types_to_quantize=["MatMul", "Attention", "Gather"],
+        nodes_to_exclude=heads_tables,
+        per_channel=True,
+        reduce_range=True,  # full 8-bit weights saturate on CPUs without VNNI
+        weight_type=QuantType.QInt8,
+        extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
+    )
+    return path.read_bytes()

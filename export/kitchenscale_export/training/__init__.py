@@ -1,0 +1,1 @@
+"""What training needs for any layout: the loop, batches, checkpoints and several processes."""

@@ -1,0 +1,1 @@
+"""The word-piece layout: one BERT trunk that reads a whole recipe, with three heads."""

@@ -1,0 +1,87 @@
+"""The settings that say where a command gets its answers: a service, or the embedded engine."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from kitchenscale.cli.settings import FILE, FOLDER, POSITIVE, device_setting, setting, together
+from kitchenscale.errors import SetupError
+from kitchenscale_client import TLS, Client, Options, Unavailable
+from kitchenscale_client.enums import UNIT
+from kitchenscale_client.methods import Methods
+
+hardware_settings = together(
+    device_setting("cuda fails if it cannot be had; auto then takes the CPU."),
+    setting("--threads", type=POSITIVE, help="CPU threads for each module; by the CPU limit, up to 8, if unset."),
+)
+model_settings = together(
+    setting("--bundle", type=FOLDER, help="A bundle to run in place of the default one."), hardware_settings
+)
+token_setting = setting("--token-file", type=FILE, help="Holds the bearer token.")
+trust_settings = together(
+    setting("--tls-ca", type=FILE, help="Call over TLS, trusting this CA."),
+    setting("--tls-server-name", help="The name on the called service's certificate, if it is not its host's."),
+)
+client_settings = together(
+    setting("--tls", is_flag=True, help="Call over TLS, trusting the public CAs."),
+    trust_settings,
+    setting("--tls-cert", type=FILE, help="A client certificate, for mutual TLS."),
+    setting("--tls-key", type=FILE, help="Its key."),
+    token_setting,
+)
+source_settings = together(
+    setting("--target", metavar="HOST:PORT", help="An orchestrator to call. If unset, the models run in this process."),
+    client_settings,
+    model_settings,
+)
+option_settings = together(
+    setting("--system", type=click.Choice(["us", "metric"]), help="Units to use; the recipe's likely ones if unset."),
+    setting("--types", metavar="LIST", help="Types that an estimate may have, out of volume,weight,count."),
+    setting("--unit", type=click.Choice(list(UNIT.number)), metavar="UNIT", help="Pins every estimate's unit."),
+    setting("--style", type=click.Choice(["cook", "paper"]), default="cook", help="How numbers are rounded."),
+)
+
+
+def read_types(text: str | None) -> list[str]:
+    return [kind.strip().lower() for kind in (text or "").split(",") if kind.strip()]
+
+
+def chosen_options(settings: dict[str, Any]) -> Options:
+    types = read_types(settings["types"])
+    return Options(system=settings["system"], types=types, unit=settings["unit"], style=settings["style"])
+
+
+def read_token(path: Path | None) -> str | None:
+    if path is None:
+        return None
+    token = path.read_text(encoding="utf-8-sig", errors="replace").strip()
+    if not (token and token.isascii() and token.isprintable()):
+        raise SetupError(f"{path} must hold one token of printable ASCII")
+    return token
+
+
+def client_tls(settings: dict[str, Any]) -> TLS | None:
+    paths = {name: settings[f"tls_{name}"] for name in ("ca", "cert", "key", "server_name")}
+    return TLS(**paths) if settings.get("tls") or any(paths.values()) else None
+
+
+@contextmanager
+def connect(settings: dict[str, Any]) -> Iterator[Methods]:
+    if not (target := settings["target"]):
+        from kitchenscale.engine import Engine
+
+        with Engine(settings["bundle"], device=settings["device"], threads=settings["threads"]) as engine:
+            yield engine
+        return
+    try:
+        client = Client(target, tls=client_tls(settings), token=read_token(settings["token_file"]))
+    except ValueError as error:
+        raise SetupError(str(error)) from error
+    with client:
+        try:
+            yield client
+        except Unavailable as error:
+            raise SetupError(f"no answer from {target}: {error}") from error

@@ -1,0 +1,1 @@
+"""What training and serving must agree on: bundles, queries, bins and layouts."""

@@ -1,0 +1,50 @@
+"""The paper's layout: one pass for each ingredient, read at [CLS].
+
+    [CLS] name [SEP] [MASK] [SEP] other₁ [SEP2] other₂ … [SEP] title [SEP] type [SEP] tags [SEP] servings [SEP]
+
+One [MASK] stands for both the unit and the quantity. The type predictor's query has no type. No amount is read.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from kitchenscale.model.layouts.word_pieces import CLS, SEP, SEP2, SPECIAL_TOKENS, Row, Words
+from kitchenscale.model.queries import Query
+
+PAPER_LAYOUT = "paper"
+PAPER_TOKENS = (*SPECIAL_TOKENS, "[MASK]")
+MASK = len(SPECIAL_TOKENS)
+PAPER_WINDOW = 512
+_FIELD_TOKENS = 96  # for the name, the title and the tags; the other ingredients get the rest
+
+
+class PaperComposer:
+    window = PAPER_WINDOW
+
+    def __init__(self, words: Words, types: Sequence[str]) -> None:
+        self._words, self._types = words, list(types)
+
+    def scale(self, query: Query) -> float:
+        """Servings are text here, so no recipe is shrunk."""
+        return 1.0
+
+    def compose(self, query: Query) -> list[Row]:
+        """A row for each target."""
+        title, tags = self._words(query.title)[:_FIELD_TOKENS], self._listed(query.tags)[:_FIELD_TOKENS]
+        servings = self._words(f"{query.servings:g}") if query.servings else ()
+        rows = []
+        for number, (place, kind, _) in enumerate(query.targets):
+            before = [CLS, *self._words(query.lines[place].name)[:_FIELD_TOKENS], SEP, MASK, SEP]
+            after = [SEP, *title, SEP, *((*self._words(kind), SEP) if kind else ()), *tags, SEP, *servings, SEP]
+            others = self._listed(line.name for n, line in enumerate(query.lines) if n != place and not line.heading)
+            tokens = before + others[: self.window - len(before) - len(after)] + after
+            unused = [0] * len(tokens)
+            rows.append(Row(tokens, unused, unused, unused, 0, [number], [self._types.index(kind) if kind else 0]))
+        return rows
+
+    def _listed(self, texts: Iterable[str]) -> list[int]:
+        tokens: list[int] = []
+        for text in texts:
+            tokens += *self._words(text), SEP2
+            if len(tokens) > self.window:
+                break
+        return tokens[:-1]

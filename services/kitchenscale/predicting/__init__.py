@@ -1,1 +1,0 @@
-"""One predictor: a composer and a batcher in front of an ONNX module."""

@@ -1,0 +1,1 @@
+"""Runs an ONNX module on a CPU or a GPU."""

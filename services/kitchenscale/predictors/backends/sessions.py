@@ -1,0 +1,66 @@
+"""Opens ONNX Runtime sessions, with none of its silent fallbacks."""
+
+from typing import Any
+
+import onnxruntime
+
+from kitchenscale.errors import SetupError
+from kitchenscale.model.layouts.word_pieces import Tensors
+from kitchenscale.predictors.backends.hardware import has_gpu
+
+_CUDA = "CUDAExecutionProvider"
+
+
+class BoundSession:
+    """Runs as a session does, through one buffer on the device for each input and shape that it has met."""
+
+    def __init__(self, session: Any, device: str) -> None:
+        self._session, self._device = session, device
+        self._buffers: dict[tuple[str, tuple[int, ...]], Any] = {}
+
+    def run(self, _: None, inputs: Tensors) -> Any:
+        binding = self._session.io_binding()
+        for name, array in inputs.items():
+            if (buffer := self._buffers.get((name, array.shape))) is None:
+                buffer = onnxruntime.OrtValue.ortvalue_from_shape_and_type(array.shape, array.dtype, self._device, 0)
+                self._buffers[name, array.shape] = buffer
+            buffer.update_inplace(array)
+            binding.bind_ortvalue_input(name, buffer)
+        binding.bind_output(self._session.get_outputs()[0].name)
+        binding.synchronize_inputs()
+        self._session.run_with_iobinding(binding)
+        return binding.copy_outputs_to_cpu()
+
+
+def cpu_session(graph: bytes, threads: int = 1, spinning: bool = False) -> Any:
+    """Spinning threads start each operator sooner, but take the core from a neighbour. They stop when a run ends."""
+    return _session(graph, threads, ["CPUExecutionProvider"], spinning)
+
+
+def cuda_session(graph: bytes, precision: str, memory_mb: int) -> Any:
+    if not has_gpu():
+        raise SetupError("CUDA cannot be had: no NVIDIA driver with a GPU was found")
+    if _CUDA not in onnxruntime.get_available_providers():
+        raise SetupError("CUDA cannot be had: the CPU build of ONNX Runtime is installed, not onnxruntime-gpu")
+    from kitchenscale.predictors.backends.fp16 import to_fp16  # onnx is slow to import, and a CPU never needs it
+
+    onnxruntime.preload_dlls()
+    arena = {"gpu_mem_limit": memory_mb << 20, "arena_extend_strategy": "kSameAsRequested"}
+    session = _session(graph if precision == "fp16" else to_fp16(graph), 1, [(_CUDA, arena)])
+    if session.get_providers()[0] != _CUDA:
+        raise SetupError("CUDA cannot be had: its libraries did not load; install KitchenScale with its cuda extra")
+    return session
+
+
+def _session(graph: bytes, threads: int, providers: list[Any], spinning: bool = False) -> Any:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.add_session_config_entry("session.intra_op.allow_spinning", str(int(spinning)))
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    options.log_severity_level = 3
+    try:
+        session = onnxruntime.InferenceSession(graph, options, providers, enable_fallback=0)
+    except Exception as error:  # ONNX Runtime's errors share no base
+        raise SetupError(f"ONNX Runtime cannot load the module: {str(error).splitlines()[0]}") from error
+    session.disable_fallback()
+    return session

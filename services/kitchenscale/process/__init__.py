@@ -1,0 +1,1 @@
+"""A service as a process: its signals, logs, metrics page, workers and children."""

@@ -1,0 +1,1 @@
+"""The gRPC servers and stubs, and the mapping to and from protobuf."""

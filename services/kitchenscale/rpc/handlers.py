@@ -1,0 +1,107 @@
+"""Puts a service's methods on gRPC, with what every call needs: a deadline, an id, a status, metrics and a log."""
+
+import asyncio
+import logging
+import math
+import re
+import secrets
+import time
+from collections.abc import AsyncIterator
+from contextlib import aclosing, asynccontextmanager
+from typing import Any
+
+import grpc
+from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
+from google.protobuf.message import DecodeError
+from google.protobuf.message_factory import GetMessageClass
+
+from kitchenscale import metrics
+from kitchenscale.errors import Failure, InvalidInput, QueueFull
+from kitchenscale.predictors.calls import Call, with_margin
+from kitchenscale.rpc import tracing
+from kitchenscale_client.channels import RETRY_HINT
+
+log = logging.getLogger(__name__)
+Context = grpc.aio.ServicerContext[Any, Any]
+REQUEST_ID = "x-request-id"
+_PLAIN_ID = re.compile(r"[\w.:/+=-]{1,128}", re.A)
+BATCH_PATIENCE = 12  # a batch with no deadline gets this many times a single call's default
+_LONGEST_TIMEOUT = 86_400.0
+_LOG_LEVELS = {"INTERNAL": logging.ERROR, "UNAVAILABLE": logging.WARNING, "INVALID_ARGUMENT": logging.INFO}
+
+
+def handlers(
+    component: str, service: ServiceDescriptor, methods: object, default_timeout: float
+) -> grpc.GenericRpcHandler:
+    """`methods` has, for each RPC, a method of the same name that takes the request and a Call."""
+    endpoints = {rpc.name: _Endpoint(component, rpc, methods, default_timeout).handler() for rpc in service.methods}
+    return grpc.method_handlers_generic_handler(service.full_name, endpoints)
+
+
+def request_id(offered: object) -> str:
+    """The caller's id if it is plain enough for a log or a header, or else a new one."""
+    return offered if isinstance(offered, str) and _PLAIN_ID.fullmatch(offered) else secrets.token_hex(8)
+
+
+class _Endpoint:
+    def __init__(self, component: str, rpc: MethodDescriptor, methods: object, default_timeout: float) -> None:
+        self._component, self._name, self._streaming = component, rpc.name, rpc.server_streaming
+        self._method, self._request = getattr(methods, rpc.name), GetMessageClass(rpc.input_type)
+        batch = "recipes" in rpc.input_type.fields_by_name
+        self._default_timeout = default_timeout * (BATCH_PATIENCE if batch else 1)
+        self._seconds = metrics.REQUEST_SECONDS.labels(component, rpc.name)
+        metrics.REQUESTS.labels(component, rpc.name, "OK")
+
+    def handler(self) -> "grpc.RpcMethodHandler[Any, Any]":
+        if self._streaming:
+            return grpc.stream_stream_rpc_method_handler(self._stream)
+        return grpc.unary_unary_rpc_method_handler(self._unary)
+
+    async def _unary(self, request: bytes, context: Context) -> Any:
+        async with self._guarded(context) as call:
+            return (await self._method(self._parse(request), call)).SerializeToString()
+
+    async def _stream(self, requests: AsyncIterator[bytes], context: Context) -> None:
+        parsed = (self._parse(request) async for request in requests)
+        async with self._guarded(context) as call, aclosing(self._method(parsed, call)) as replies:
+            async for reply in replies:
+                await context.write(reply.SerializeToString())
+
+    def _parse(self, request: bytes) -> Any:
+        try:
+            return self._request.FromString(request)
+        except DecodeError:
+            raise InvalidInput(f"the request is not a valid {self._request.__name__}") from None
+
+    @asynccontextmanager
+    async def _guarded(self, context: Context) -> AsyncIterator[Call]:
+        started, timeout = time.monotonic(), context.time_remaining()
+        if timeout is None:
+            timeout = math.inf if self._streaming else self._default_timeout
+        elif not self._streaming:
+            timeout = min(timeout, _LONGEST_TIMEOUT)
+        metadata: dict[str, Any] = dict(tuple(context.invocation_metadata() or ()))
+        call = Call(started + with_margin(timeout), request_id=request_id(metadata.get(REQUEST_ID)))
+        trailers, code, message = [(REQUEST_ID, call.request_id)], "OK", "answered"
+        try:
+            with tracing.span(self._name, metadata.get("traceparent"), self._component == "orchestrator") as parent:
+                yield call._replace(traceparent=parent) if parent else call
+        except Failure as failure:
+            code, message = failure.status, str(failure)
+            if isinstance(failure, QueueFull):
+                trailers.append((RETRY_HINT, str(round(failure.retry_after * 1000))))
+        except (asyncio.CancelledError, grpc.aio.BaseError):
+            code, message = "DEADLINE_EXCEEDED" if time.monotonic() >= call.deadline else "CANCELLED", "the caller left"
+            raise
+        except Exception:
+            code, message = "INTERNAL", f"the server failed; its log has the cause under request id {call.request_id}"
+            log.exception("a call failed", extra={"request_id": call.request_id})
+        finally:
+            seconds = time.monotonic() - started
+            self._seconds.observe(seconds)
+            metrics.REQUESTS.labels(self._component, self._name, code).inc()
+            extra = {"request_id": call.request_id, "method": self._name, "code": code, "seconds": round(seconds, 6)}
+            log.log(_LOG_LEVELS.get(code, logging.DEBUG), "%s", message, extra=extra)
+        if code != "OK":
+            await context.abort(grpc.StatusCode[code], message, tuple(trailers))
+        context.set_trailing_metadata(tuple(trailers))

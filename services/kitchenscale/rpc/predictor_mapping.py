@@ -1,0 +1,165 @@
+"""Queries and answers as the predictors' messages, in both directions."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from kitchenscale.errors import InvalidInput, Unsupported
+from kitchenscale.limits import at_most
+from kitchenscale.model.bundle import Manifest
+from kitchenscale.model.queries import LONGEST_TEXT, QuantityAnswer, Query, QueryLine, Target, TypeAnswer, UnitAnswer
+from kitchenscale.orchestrator.recipes import named
+from kitchenscale_client.enums import TYPE, UNIT, Names
+from kitchenscale_client.v1 import predictor_services_pb2 as messages
+
+MOST_QUERIES, MOST_TARGETS = 1000, 10_000  # in a call; they keep its reply under 4 MiB
+_MOST_LINES = 2000
+
+
+def write_query(message: messages.Query, query: Query) -> None:
+    message.title = query.title
+    message.tags.extend(query.tags)
+    if query.servings:
+        message.servings = query.servings
+    add_line, add_target = message.lines.add, message.targets.add
+    for name, unit, amount, heading, unplaced in query.lines:
+        if unit:
+            add_line(name=name, unit=UNIT.number[unit], amount=amount)
+        elif heading or unplaced:
+            add_line(name=name, heading=heading, unplaced=unplaced)
+        else:
+            add_line(name=name)
+    for line, kind, observed in query.targets:
+        add_target(line=line, type=kind and TYPE.number[kind], observed=observed)
+
+
+def read_query(message: messages.Query) -> Query:
+    """Raises InvalidInput, so that nothing malformed is queued."""
+    at_most("lines", len(message.lines), _MOST_LINES, "lines")
+    lines = [
+        QueryLine(
+            line.name[:LONGEST_TEXT], named("lines.unit", line.unit, UNIT), _positive("lines.amount", line.amount)
+        )
+        if line.unit or line.amount
+        else QueryLine(line.name[:LONGEST_TEXT], None, None, line.heading, line.unplaced)
+        for line in message.lines
+    ]
+    if any(line.amount and not line.unit for line in lines):
+        raise InvalidInput("lines.unit is needed with lines.amount")
+    targets = [
+        Target(
+            target.line,
+            named("targets.type", target.type, TYPE),
+            _positive("targets.observed", target.observed) if target.HasField("observed") else None,
+        )
+        for target in message.targets
+    ]
+    asked = {target.line for target in targets}
+    if not targets or len(asked) < len(targets) or max(asked) >= len(lines) or any(lines[n].unit for n in asked):
+        raise InvalidInput("targets must name at least one line, each once, and none that has an amount")
+    servings = _positive("servings", message.servings) if message.HasField("servings") else None
+    return Query(message.title, list(message.tags), servings, lines, targets)
+
+
+def _positive(field: str, value: float) -> float:
+    if not 1e-30 < value < 1e30:
+        raise InvalidInput(f"{field} must be a finite number above 0, not {value:g}")
+    return value
+
+
+class Codec(NamedTuple):
+    """One predictor's RPC."""
+
+    service: str
+    method: str
+    request: Any
+    response: Any
+    names: Names | None  # of the labels
+    labels: Callable[[Manifest], Sequence[str]]
+    write: Callable[[Any, Sequence[str]], dict[str, Any]]  # an answer's fields
+    read: Callable[[Any, Sequence[str]], Any]
+
+    def read_labels(self, task: str, response: Any) -> list[str]:
+        if self.names is None:
+            return []
+        if not set(response.labels) <= self.names.name.keys():
+            raise Unsupported(f"the {task} predictor's bundle has labels unknown to this release")
+        return [self.names.name[label] for label in response.labels]
+
+
+def _write_type(answer: TypeAnswer, labels: Sequence[str]) -> dict[str, Any]:
+    return {"probabilities": [answer.probabilities[label] for label in labels], "unfamiliar": answer.unfamiliar}
+
+
+def _read_type(message: messages.TypePrediction, labels: Sequence[str]) -> TypeAnswer:
+    return TypeAnswer(_by_label(message.probabilities[:], labels), message.unfamiliar)
+
+
+def _write_unit(answer: UnitAnswer, labels: Sequence[str]) -> dict[str, Any]:
+    return {"probabilities": [answer.probabilities.get(label, 0.0) for label in labels]}
+
+
+def _read_unit(message: messages.UnitPrediction, labels: Sequence[str]) -> UnitAnswer:
+    return UnitAnswer({unit: chance for unit, chance in _by_label(message.probabilities[:], labels).items() if chance})
+
+
+def _by_label(chances: list[float], labels: Sequence[str]) -> dict[str, float]:
+    if not math.isclose(sum(chances), 1, abs_tol=0.01):
+        raise ValueError("the probabilities do not add up")
+    return dict(zip(labels, chances, strict=True))
+
+
+def _write_quantity(answer: QuantityAnswer, _: Sequence[str]) -> dict[str, Any]:
+    amounts, chances = zip(*answer.likeliest, strict=True)
+    return {
+        "median": answer.median,
+        "low": answer.low,
+        "high": answer.high,
+        "likeliest_amounts": amounts,
+        "likeliest_probabilities": chances,
+        "tail_probability": answer.tail,
+        "extrapolated": answer.extrapolated,
+    }
+
+
+def _read_quantity(message: messages.QuantityPrediction, _: Sequence[str]) -> QuantityAnswer:
+    median, low, high = message.median, message.low, message.high
+    if not 0 < low <= median <= high < math.inf:
+        raise ValueError("the quantiles are not ordered numbers")
+    likeliest = list(zip(message.likeliest_amounts[:], message.likeliest_probabilities[:], strict=True))
+    tail = message.tail_probability if message.HasField("tail_probability") else None
+    return QuantityAnswer(median, low, high, likeliest, tail, message.extrapolated)
+
+
+CODECS = {
+    "type": Codec(
+        "TypeService",
+        "PredictTypes",
+        messages.PredictTypesRequest,
+        messages.PredictTypesResponse,
+        TYPE,
+        lambda manifest: manifest.types,
+        _write_type,
+        _read_type,
+    ),
+    "unit": Codec(
+        "UnitService",
+        "PredictUnits",
+        messages.PredictUnitsRequest,
+        messages.PredictUnitsResponse,
+        UNIT,
+        lambda manifest: manifest.units,
+        _write_unit,
+        _read_unit,
+    ),
+    "quantity": Codec(
+        "QuantityService",
+        "PredictQuantities",
+        messages.PredictQuantitiesRequest,
+        messages.PredictQuantitiesResponse,
+        None,
+        lambda _: (),
+        _write_quantity,
+        _read_quantity,
+    ),
+}
