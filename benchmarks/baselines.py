@@ -10,14 +10,14 @@ from typing import Any
 
 from kitchenscale.limits import Limits
 from kitchenscale.model.bundle import TASKS, Bundle, module_file
-from kitchenscale.model.layouts import open_composer
-from kitchenscale.model.layouts.word_pieces import Tensors, pad
+from kitchenscale.model.layouts import layout_of
+from kitchenscale.model.layouts.layout import Tensors
 from kitchenscale.model.queries import Query, Target
-from kitchenscale.orchestrator.recipes import read_recipe
+from kitchenscale.orchestrator.queries import build_query
+from kitchenscale.orchestrator.recipes import Request, read_recipe
 from kitchenscale.predictors.backends.hardware import usable_cpus
 from kitchenscale.predictors.backends.sessions import cpu_session
-from kitchenscale.reading import Kind
-from kitchenscale_client import Recipe, encoding
+from kitchenscale_client import Recipe
 
 
 def papers_way(ingredients: int = 3) -> float:
@@ -37,10 +37,8 @@ def papers_way(ingredients: int = 3) -> float:
 
 def queries_of(recipes: Sequence[Recipe]) -> list[Query]:
     """As the orchestrator would ask the quantity predictor, had every type been volume."""
-    read = (read_recipe(encoding.complete(recipe, None).recipe, Limits()) for recipe in recipes)
-    return [
-        each.query([Target(n, "volume") for n in missing]) for each in read if (missing := each.indexes(Kind.MISSING))
-    ]
+    read = (read_recipe(Request(recipe), Limits()) for recipe in recipes)
+    return [build_query(each, [Target(n, "volume") for n in each.missing]) for each in read if each.missing]
 
 
 class Bare:
@@ -49,23 +47,26 @@ class Bare:
     def __init__(self) -> None:
         bundle, cpus = Bundle(), usable_cpus()
         graphs = [bundle.read(module_file(task)) for task in TASKS]
-        self._composer = open_composer(bundle)
+        self._composer = layout_of(bundle).open_composer(bundle)
+        self._pad = layout_of(bundle).pad
         self._narrow = [cpu_session(graph) for graph in graphs]
         self._wide = [cpu_session(graph, cpus, spinning=True) for graph in graphs]
 
     def times(self, queries: Sequence[Query]) -> dict[str, list[float]]:
         """The three modules' summed seconds for each recipe, by threads."""
-        inputs = [[pad([row]) for row in self._composer.compose(query)] for query in queries]
+        inputs = [[self._pad([row], 1, 1) for row in self._composer.compose(query)] for query in queries]
         ways = {"1 thread": self._narrow, f"{usable_cpus()} threads": self._wide}
         return {way: [sum(_times(sessions, own)) for own in inputs] for way, sessions in ways.items()}
 
     def recipes_per_second(self, queries: Sequence[Query], seconds: float) -> dict[str, float]:
         """By threads and batch size. Batches are of like length, so that padding is slight."""
         rows, cpus, rates = [row for query in queries for row in self._composer.compose(query)], usable_cpus(), {}
-        spans = [sorted(rows[at : at + 128], key=lambda row: len(row.tokens)) for at in range(0, len(rows), 128)]
+        spans = [sorted(rows[at : at + 128], key=lambda row: row.length) for at in range(0, len(rows), 128)]
         ways = {f"{cpus} streams of 1 thread": (self._narrow, cpus), f"1 stream of {cpus} threads": (self._wide, 1)}
         for (name, (sessions, streams)), size in product(ways.items(), (1, 8)):
-            inputs = [pad(span[at : at + size]) for span in spans for at in range(0, len(span) - size + 1, size)]
+            inputs = [
+                self._pad(span[at : at + size], 1, 1) for span in spans for at in range(0, len(span) - size + 1, size)
+            ]
             Random(0).shuffle(inputs)
             with ThreadPoolExecutor(streams) as pool:
                 runs = [pool.submit(_times, sessions, cycle(inputs[n::streams]), seconds) for n in range(streams)]

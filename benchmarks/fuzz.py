@@ -83,7 +83,7 @@ def files() -> Target:
 
 def requests() -> Target:
     """The first byte picks the RPC, and whether the rest is protobuf or JSON."""
-    loop, service = asyncio.new_event_loop(), AsyncEngine(device="cpu", threads=1)._api
+    loop, service = asyncio.new_event_loop(), AsyncEngine(device="cpu", threads=1)._service
 
     def one(data: bytes) -> None:
         choice, as_json = divmod(sum(data[:1]), 2)

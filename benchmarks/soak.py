@@ -39,7 +39,8 @@ def call_until(end: float, client: Client, cases: list[tuple[Recipe, Result]], s
             counts[f"{way} call: {error.code}"] += 1
         else:
             for result, right in zip(results, wanted, strict=True):
-                counts[f"recipe: {result.error.code}" if result.error else "right" if result == right else "wrong"] += 1
+                verdict = "right" if result == right else "wrong"
+                counts[f"recipe: {result.error.code}" if result.error else verdict] += 1
         counts["hangs"] += time.monotonic() - started > _TIMEOUT * 0.9
 
 

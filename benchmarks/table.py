@@ -12,7 +12,7 @@ import click
 from kitchenscale.measures.units import TYPES
 from kitchenscale.reading import Kind, read_line
 from kitchenscale_export.data.corpus import read_corpus
-from kitchenscale_export.evaluation.name_table import Entry, Table, build_table, look_up
+from kitchenscale_export.evaluation.name_table import NameStatistics, Table, build_table, look_up
 
 _TABLE = Path("runs/table.json")
 
@@ -52,7 +52,7 @@ def entry(table: Table, text: str, types: list[str]) -> dict[str, Any]:
 @click.option("--format", expose_value=False)
 @click.option("--types", default=",".join(TYPES))
 def answer(file: TextIO, types: str) -> None:
-    table = {key: [Entry(*each) for each in found] for key, found in json.loads(_TABLE.read_text()).items()}
+    table = {key: [NameStatistics(*each) for each in found] for key, found in json.loads(_TABLE.read_text()).items()}
     for recipe in map(json.loads, file):
         click.echo(
             json.dumps(

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 
+import numpy as np
+
 from kitchenscale.model.bundle import Bundle
-from kitchenscale.model.layouts import open_composer
+from kitchenscale.model.layouts import layout_of
 from kitchenscale.model.queries import Query, QueryLine, Target
-from kitchenscale.predictors.backends.backend import Hardware, load_module
-from kitchenscale.predictors.quantity import QuantityHead
+from kitchenscale.predictors.backends.hardware import Hardware
+from kitchenscale.predictors.backends.loading import load_backend
 
 PORT, WORKERS, THREADS, BATCH = (int(os.environ[f"PEER_{name}"]) for name in ("PORT", "WORKERS", "THREADS", "BATCH"))
 
@@ -18,8 +20,9 @@ PORT, WORKERS, THREADS, BATCH = (int(os.environ[f"PEER_{name}"]) for name in ("P
 class Work:
     def __init__(self) -> None:
         bundle = Bundle()
-        self._composer = open_composer(bundle)
-        self._module, self._head = load_module(bundle, "quantity", Hardware("cpu", THREADS)), QuantityHead(bundle)
+        self._layout, self._interval_tail = layout_of(bundle), bundle.manifest.interval_tail
+        self._composer = self._layout.open_composer(bundle)
+        self._module = load_backend(bundle, "quantity", Hardware("cpu", THREADS))
         self._pool = ThreadPoolExecutor(THREADS)
 
     def __call__(self, bodies: Sequence[bytes | str]) -> list[bytes]:
@@ -35,6 +38,8 @@ class Work:
         outputs = chain.from_iterable((self._pool.map if shares > 1 else map)(self._module.run, parts))
         answers = []
         for query, rows in zip(queries, composed, strict=True):
-            own = [next(outputs) for _ in rows]
-            answers.append(json.dumps(self._head.answer(query, rows, own, self._composer.scale(query))).encode())
+            probabilities = np.exp(np.concatenate([next(outputs) for _ in rows]), dtype=np.float64)
+            scale = self._composer.scale(query)
+            decoded = self._layout.decode_quantities(probabilities, query.targets, scale, self._interval_tail)
+            answers.append(json.dumps(decoded).encode())
         return answers

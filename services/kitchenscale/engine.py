@@ -14,11 +14,12 @@ from kitchenscale.errors import Failure, QueueFull
 from kitchenscale.limits import Limits
 from kitchenscale.model.bundle import DEFAULT_BUNDLE, TASKS, Bundle
 from kitchenscale.orchestrator.admission import Capacity
-from kitchenscale.orchestrator.pipeline import Orchestrator
-from kitchenscale.predictors.backends.backend import Hardware
+from kitchenscale.orchestrator.pipeline import Orchestrator, Predictors
+from kitchenscale.predictors.backends.hardware import Hardware
 from kitchenscale.predictors.calls import Call
-from kitchenscale.predictors.predictor import Tuning, load_predictor
-from kitchenscale.rpc.recipe_service import RecipeApi
+from kitchenscale.predictors.loading import load_predictor
+from kitchenscale.predictors.predictor import PredictorOptions
+from kitchenscale.rpc.recipe_service import RecipeService
 from kitchenscale_client.errors import error_for
 from kitchenscale_client.methods import AsyncMethods, Methods
 from kitchenscale_client.v1.recipe_service_pb2 import StreamRecipesRequest, StreamRecipesResponse
@@ -36,24 +37,27 @@ class AsyncEngine(AsyncMethods):
     def __init__(
         self, bundle: str | Path | None = None, *, device: Device = "auto", threads: int | None = None
     ) -> None:
-        opened, tuning = Bundle(Path(bundle or DEFAULT_BUNDLE)), Tuning(Hardware(device, threads, shared_cores=True))
+        opened, options = (
+            Bundle(Path(bundle or DEFAULT_BUNDLE)),
+            PredictorOptions(Hardware(device, threads, shared_cores=True)),
+        )
         with ThreadPoolExecutor() as pool:
-            predictors = pool.map(lambda task: load_predictor(opened, task, tuning), TASKS)
-        self._api = RecipeApi(Orchestrator(*predictors), Limits(), Capacity())
+            predictors = pool.map(lambda task: load_predictor(opened, task, options), TASKS)
+        self._service = RecipeService(Orchestrator(Predictors(*predictors), Limits()), Capacity())
 
     async def close(self) -> None:
-        await self._api.close()
+        await self._service.close()
 
     async def _call(self, method: str, request: Any, timeout: float) -> Any:
         with _as_the_client_raises():
-            return await getattr(self._api, method)(request, Call(time.monotonic() + timeout))
+            return await getattr(self._service, method)(request, Call(time.monotonic() + timeout))
 
     async def _stream(
         self, requests: AsyncIterator[StreamRecipesRequest], timeout: float | None
     ) -> AsyncGenerator[StreamRecipesResponse, None]:
         call = Call(math.inf if timeout is None else time.monotonic() + timeout)
         with _as_the_client_raises():
-            async with aclosing(self._api.StreamRecipes(requests, call)) as replies:
+            async with aclosing(self._service.StreamRecipes(requests, call)) as replies:
                 async for reply in replies:
                     yield reply
 

@@ -3,11 +3,15 @@
 from dataclasses import dataclass
 
 from kitchenscale.errors import InvalidInput
-from kitchenscale_client.channels import MESSAGE_BYTES
+from kitchenscale_client.limits import MESSAGE_BYTES
+
+SMALLEST_FACTOR, LARGEST_FACTOR = 0.001, 1000.0  # of a rescaling
 
 
 @dataclass(frozen=True)
 class Limits:
+    """The checks raise InvalidInput, and name the field."""
+
     lines_per_recipe: int = 200
     characters_per_line: int = 1000
     tags_per_recipe: int = 100
@@ -15,6 +19,10 @@ class Limits:
     lines_per_call: int = 10_000
     message_bytes: int = MESSAGE_BYTES
     servings: float = 10_000
+
+    def check_counts(self, lines: int, tags: int) -> None:
+        at_most("recipe.ingredients", lines, self.lines_per_recipe, "lines")
+        at_most("recipe.tags", tags, self.tags_per_recipe, "tags")
 
     def check_text(self, field: str, text: str) -> None:
         at_most(field, len(text), self.characters_per_line, "characters")

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from kitchenscale.cli.main import kitchenscale
 from kitchenscale.predictors.backends.hardware import has_gpu
+from support.commands import every_command
 from support.processes import KITCHENSCALE, ROOT, eventually, free_port, health, run
 from support.samples import assorted, json_lines, sibling_bundle
 
@@ -194,6 +194,6 @@ def test_bench_reports_both_kinds_of_load(stack):
 
 
 def test_every_flag_has_a_variable_and_help():
-    commands = [*kitchenscale.commands.values(), *kitchenscale.commands["serve"].commands.values()]
+    commands = every_command().values()
     flags = [p for command in commands for p in command.params if p.param_type_name == "option" and not p.hidden]
     assert all(p.help and p.envvar == "KITCHENSCALE_" + p.opts[0][2:].upper().replace("-", "_") for p in flags)

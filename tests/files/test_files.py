@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from kitchenscale.errors import InvalidInput
 from kitchenscale.files.formats import read_recipes
-from kitchenscale.files.records import Row
+from kitchenscale.files.records import Record
 from kitchenscale.files.writers import WRITERS
 from kitchenscale.reading import read_servings
-from kitchenscale.storage import whole_file
+from kitchenscale.storage import atomic_file
 from kitchenscale_client import Ingredient, Recipe
 
 LINES = ["½ cup crème fraîche", "2 eggs, beaten", "sugar"]
@@ -152,13 +152,13 @@ def test_a_damaged_file_gives_rows_or_a_named_cause(name, at, cut, noise):
     try:
         rows = read(content[:at] + noise + content[at + cut :], name)
     except InvalidInput as error:
-        rows = [Row("", None, None, str(error))]
+        rows = [Record("", None, None, str(error))]
     assert all(bool(row.recipe) != bool(row.error) for row in rows)
 
 
 def written(engine, kind, recipe):
     out = io.StringIO()
-    WRITERS[kind](out).write(Row("line 1", recipe.id, recipe), engine.complete_recipe(recipe))
+    WRITERS[kind](out).write(Record("line 1", recipe.id, recipe), engine.complete_recipe(recipe))
     return out.getvalue()
 
 
@@ -187,7 +187,7 @@ def test_output_can_be_read_again(engine, kind):
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):
     def fail_half_way():
-        with whole_file(path) as out:
+        with atomic_file(path) as out:
             out.write("half")
             raise KeyboardInterrupt
 

@@ -7,19 +7,22 @@ from tokenizers import Tokenizer
 
 from kitchenscale import Engine
 from kitchenscale.model.bundle import TASKS, TOKENIZER, Bundle, module_file
-from kitchenscale.model.layouts import open_composer
-from kitchenscale.model.layouts.word_pieces import WINDOW, Words
+from kitchenscale.model.layouts import layout_of
 from kitchenscale.model.queries import Query, QueryLine, Target
-from kitchenscale.predictors.backends.backend import GPU_LENGTH_STEP, Hardware, PaddedModule, load_module
+from kitchenscale.model.tokenizer import PieceTokenizer
+from kitchenscale.predictors.backends.cuda import CudaBackend
 from kitchenscale.predictors.backends.fp16 import to_fp16
-from kitchenscale.predictors.backends.hardware import has_gpu, usable_cpus
+from kitchenscale.predictors.backends.hardware import Hardware, has_gpu, usable_cpus
+from kitchenscale.predictors.backends.loading import load_backend
 from kitchenscale.predictors.backends.sessions import cpu_session
 from support.samples import assorted
+
+LAYOUT = layout_of(Bundle())
 
 
 @pytest.fixture(scope="module")
 def rows():
-    composer = open_composer(Bundle())
+    composer = LAYOUT.open_composer(Bundle())
     lists = [[QueryLine(name) for name in recipe.ingredients] for recipe in assorted(12, given=0)]
     queries = [Query("Supper", (), 4, lines, [Target(n, "volume") for n in range(len(lines))]) for lines in lists]
     return [row for query in queries for row in composer.compose(query)]
@@ -35,9 +38,9 @@ def test_the_fp16_graph_agrees_with_int8_and_padding_changes_nothing(rows, task)
     parsed = onnx.load_from_string(graph).graph
     assert "Attention" in {node.op_type for node in parsed.node}
     assert {tensor.data_type for tensor in parsed.initializer} <= {onnx.TensorProto.FLOAT16, onnx.TensorProto.INT64}
-    padded = PaddedModule(task, cpu_session(graph), buffers_on="cpu")
+    padded = CudaBackend(task, LAYOUT, cpu_session(graph), buffers_on="cpu")
     together = padded.run(rows)
-    assert distance(together, load_module(Bundle(), task, Hardware("cpu")).run(rows)) < 0.04
+    assert distance(together, load_backend(Bundle(), task, Hardware("cpu")).run(rows)) < 0.04
     assert distance(together, [padded.run([row])[0] for row in rows]) < 0.002
 
 
@@ -51,24 +54,26 @@ def test_warm_up_meets_every_length_that_a_batch_can_have(rows):
             self.shapes.append(inputs["input_ids"].shape)
             return self.session.run(names, inputs)
 
-    module = PaddedModule("type", session := Watched())
-    module.warm_up(512, WINDOW)
+    module = CudaBackend("type", LAYOUT, session := Watched())
+    module.warm_up(512)
     warmed = {length for _, length in session.shapes}
     module.run(rows)
-    assert warmed == set(range(GPU_LENGTH_STEP, WINDOW + 1, GPU_LENGTH_STEP))
+    assert warmed == set(range(CudaBackend.length_step, LAYOUT.longest_row + 1, CudaBackend.length_step))
     assert session.shapes[-1][1] in warmed
 
 
 @pytest.mark.parametrize("shared_cores", [False, True])
 def test_a_lone_row_gets_its_batchs_answer_on_any_threads(rows, shared_cores):
-    module = load_module(Bundle(), "quantity", Hardware("cpu", 4, shared_cores=shared_cores))
+    module = load_backend(Bundle(), "quantity", Hardware("cpu", 4, shared_cores=shared_cores))
     assert distance(module.run(rows), [module.run([row])[0] for row in rows]) == 0
 
 
 @pytest.mark.parametrize("text", ["Crème  fraîche, (30%)", " ΟΔΟΣ straße ", "a \u0301b\x1fc\td", "豆腐 x" + "y" * 120])
 def test_tokenizing_word_by_word_changes_nothing(text):
     tokenizer = Tokenizer.from_buffer(Bundle().read(TOKENIZER))
-    assert list(Words(tokenizer)(text)) == tokenizer.encode(text.upper().casefold(), add_special_tokens=False).ids
+    assert (
+        list(PieceTokenizer(tokenizer)(text)) == tokenizer.encode(text.upper().casefold(), add_special_tokens=False).ids
+    )
 
 
 def test_threads_follow_the_containers_cpu_limit(tmp_path):

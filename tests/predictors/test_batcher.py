@@ -7,7 +7,7 @@ import time
 import pytest
 
 from kitchenscale.errors import Expired, Failure, PredictorDown, QueueFull
-from kitchenscale.predictors.batcher import Batcher, Batching
+from kitchenscale.predictors.batcher import Batcher, BatchOptions
 from kitchenscale.predictors.calls import Call
 
 SINGLE, BULK = Call(math.inf), Call(math.inf, bulk=True)
@@ -19,7 +19,7 @@ class Device:
     def __init__(self, **settings):
         self.batches, self.fails = [], lambda rows: False
         self._entered, self._gate = queue.Queue(), threading.Event()
-        self.batcher = Batcher("test", self._run, "probe", Batching(**settings))
+        self.batcher = Batcher("test", self._run, "probe", BatchOptions(**settings))
 
     def hold(self):
         self.batcher.submit("hold", 1, SINGLE)

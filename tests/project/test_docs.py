@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 from kitchenscale import metrics
-from kitchenscale.cli.main import kitchenscale
 from kitchenscale_client import Recipe
 from kitchenscale_client.enums import WARNING
+from support.commands import every_command
 from support.processes import ROOT, program
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLES = [
     pytest.param(language, code, id=f"{page.stem}-{number}")
     for page in PAGES
@@ -61,6 +61,6 @@ def test_every_metric_and_warning_is_documented():
 def test_links_and_flags_exist(page):
     links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
     assert [link for link in links if not (page.parent / link).exists()] == []
-    commands = [*kitchenscale.commands.values(), *kitchenscale.commands["serve"].commands.values()]
+    commands = every_command().values()
     flags = {flag for command in commands for parameter in command.params for flag in parameter.opts}
     assert set(re.findall(r"`(--[a-z][a-z-]*)", page.read_text())) <= flags

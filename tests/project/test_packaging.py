@@ -47,7 +47,10 @@ def test_the_client_installs_alone(tmp_path, stack):
     assert "piece" in subprocess.check_output([programs / "python", "-c", script], cwd=tmp_path, text=True)
 
 
-@pytest.mark.parametrize("module", ["reading", "measures.converter", "model.layouts", "predictors.batcher"])
+@pytest.mark.parametrize(
+    "module",
+    ["reading", "measures.converter", "model.layouts", "predictors.batcher", "limits", "orchestrator.pipeline"],
+)
 def test_recipe_logic_and_the_batcher_import_no_transport_or_runtime(module):
     script = f"import sys, kitchenscale.{module}; print(*sys.modules)"
     assert not {"grpc", "onnxruntime", "torch"} & set(

@@ -86,11 +86,12 @@ async def test_a_cancelled_caller_is_recalled_and_the_others_go_again():
     assert (wire.calls, wire.cancelled) == (["abc", "a", "c"], ["abc"])
 
 
-async def test_one_callers_deadline_does_not_end_the_merged_call():
+async def test_one_callers_deadline_does_not_end_the_merged_call(monkeypatch):
+    monkeypatch.setattr(merger, "_LEAST_SLACK", 100)  # so that the two are merged
     wire = Wire()
-    early, late = wire.ask("a", seconds=0.2), wire.ask("b", seconds=0.21)
+    early, late = wire.ask("a", seconds=0.2), wire.ask("b", seconds=60)
     early.add_done_callback(lambda _: wire.open.set())
     with pytest.raises(TimeoutError):
         await early
-    await asyncio.gather(late, return_exceptions=True)
+    assert await late == "B"
     assert (wire.calls, wire.cancelled) == (["ab"], [])

@@ -3,19 +3,21 @@
 It prints the servings of each row that reaches the device.
 """
 
+import asyncio
 import sys
 
 import numpy as np
 
 from kitchenscale.model.bins import from_bin
 from kitchenscale.model.bundle import Bundle, module_file
-from kitchenscale.predictors.backends.backend import PaddedModule
+from kitchenscale.model.layouts import layout_of
+from kitchenscale.predictors.backends.cuda import CudaBackend
 from kitchenscale.predictors.backends.sessions import cpu_session
-from kitchenscale.predictors.predictor import LocalPredictor, Tuning
-from kitchenscale.predictors.quantity import QuantityHead
-from kitchenscale.process.lifecycle import Listening
+from kitchenscale.predictors.predictor import PredictorOptions
+from kitchenscale.predictors.quantity import QuantityPredictor
 from kitchenscale.process.logs import start_logging
-from kitchenscale.rpc.predictor_service import run_predictor
+from kitchenscale.process.predictor import run_predictor
+from kitchenscale.rpc.options import ServerOptions
 
 POISON, NAN, HOLD, BREAK, GREEDY = 11, 12, 13, 14, 15
 
@@ -44,6 +46,6 @@ if __name__ == "__main__":
     start_logging("quantity", "info")
     bundle = Bundle()
     device = Device(cpu_session(bundle.read(module_file("quantity")), 1))
-    module = PaddedModule("quantity", device)
-    tuning = Tuning(token_budget=1024, queue_rows=queue_rows, stuck_after=stuck_after)
-    run_predictor(LocalPredictor(bundle, QuantityHead(bundle), module, tuning), Listening(metrics_port=0))
+    backend = CudaBackend("quantity", layout_of(bundle), device)
+    options = PredictorOptions(token_budget=1024, queue_rows=queue_rows, stuck_after=stuck_after)
+    asyncio.run(run_predictor(QuantityPredictor(bundle, backend, options), ServerOptions(metrics_port=0)))

@@ -1,7 +1,8 @@
 """The KitchenScale client."""
 
-from kitchenscale_client.channels import TLS
-from kitchenscale_client.clients import AsyncClient, Client
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from kitchenscale_client.errors import (
     DeadlineExceeded,
     InvalidRecipe,
@@ -25,6 +26,10 @@ from kitchenscale_client.results import (
     PredictorInfo,
     Result,
 )
+
+if TYPE_CHECKING:
+    from kitchenscale_client.channels import TLS
+    from kitchenscale_client.clients import AsyncClient, Client
 
 __all__ = [
     "TLS",
@@ -52,3 +57,10 @@ __all__ = [
     "Unavailable",
     "Unsupported",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """The names that need gRPC are imported on first use, so that recipes and results can be had without it."""
+    if name not in __all__:
+        raise AttributeError(f"module 'kitchenscale_client' has no attribute {name!r}")
+    return getattr(import_module("kitchenscale_client.clients"), name)

@@ -9,7 +9,8 @@ from typing import Any
 
 import grpc
 
-MESSAGE_BYTES = 4 * 1024 * 1024
+from kitchenscale_client.limits import MESSAGE_BYTES
+
 RETRY_HINT = "grpc-retry-pushback-ms"  # gRPC's own retries obey it
 MOST_RETRIES = 4  # gRPC's limit
 REPLICA_GONE = ("UNAVAILABLE", "CANCELLED")  # a stopping server cancels the calls that it has not yet begun

@@ -5,21 +5,14 @@ from typing import Any
 
 import grpc
 
-from kitchenscale_client.channels import (
-    MESSAGE_BYTES,
-    MOST_RETRIES,
-    REPLICA_GONE,
-    RETRY_HINT,
-    TLS,
-    bearer,
-    open_channel,
-)
+from kitchenscale_client.channels import MOST_RETRIES, REPLICA_GONE, RETRY_HINT, TLS, bearer, open_channel
 from kitchenscale_client.errors import InvalidRecipe, KitchenScaleError, error_for
+from kitchenscale_client.limits import DEFAULT_PORT, MESSAGE_BYTES
 from kitchenscale_client.methods import AsyncMethods, Methods
 from kitchenscale_client.v1 import recipe_service_pb2 as api
 from kitchenscale_client.v1.recipe_service_pb2_grpc import RecipeServiceStub
 
-DEFAULT_TARGET = "127.0.0.1:50051"
+DEFAULT_TARGET = f"127.0.0.1:{DEFAULT_PORT}"
 _RETRY_ON = (*REPLICA_GONE, "RESOURCE_EXHAUSTED")
 
 

@@ -49,7 +49,8 @@ def _recipe(recipe: Recipe) -> recipe_pb2.Recipe:
         if isinstance(each, str):
             message.ingredients.add(line=each)
         else:
-            message.ingredients.add(name=each.name, value=each.value, unit=UNIT.number.get(each.unit or ""))
+            unit = UNIT.number.get(each.unit or "")
+            message.ingredients.add(line=each.line, name=each.name, value=each.value, unit=unit)
     return message
 
 

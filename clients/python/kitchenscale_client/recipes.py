@@ -11,14 +11,17 @@ from kitchenscale_client.errors import InvalidRecipe
 
 @dataclass(frozen=True, slots=True)
 class Ingredient:
-    """A structured ingredient. With a unit and no value, the unit pins the estimate's."""
+    """A `name` with or without a `value`, or a raw `line`. Where there is no amount, `unit` pins the estimate's."""
 
-    name: str
+    name: str = ""
     value: float | None = None
     unit: str | None = None
+    _: KW_ONLY
+    line: str = ""
 
     def __post_init__(self) -> None:
         _text("name", self.name)
+        _text("line", self.line)
         _number("value", self.value)
         _choice("unit", self.unit, UNIT)
 

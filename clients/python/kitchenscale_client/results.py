@@ -1,6 +1,6 @@
 """What comes back. These mirror the contract's messages, with enums as plain names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from kitchenscale_client.errors import KitchenScaleError
 
@@ -15,6 +15,8 @@ class Notice:
 
 @dataclass(frozen=True, slots=True)
 class ModelVersions:
+    """The bundles that answered. One that was not needed is empty."""
+
     type: str
     unit: str
     quantity: str
@@ -35,6 +37,8 @@ class Measure:
 
 @dataclass(frozen=True, slots=True)
 class Alternative:
+    """Another amount that a recipe might well write."""
+
     unit: str
     value: float
     text: str
@@ -60,9 +64,16 @@ class Estimate:
     alternatives: list[Alternative]
     discretionary: bool
 
+    @property
+    def has_interval(self) -> bool:
+        """A bundle of the paper's layout gives none."""
+        return self.low < self.high
+
 
 @dataclass(frozen=True, slots=True)
 class Check:
+    """The verdict on a given amount. `expected` is the estimate with that amount hidden."""
+
     suspect: bool
     tail_probability: float
     expected: Estimate
@@ -76,10 +87,10 @@ class Line:
     name: str
     source: str
     display: str
-    measure: Measure | None
-    estimate: Estimate | None
-    check: Check | None
-    warnings: list[Notice]
+    measure: Measure | None = None
+    estimate: Estimate | None = None
+    check: Check | None = None
+    warnings: list[Notice] = field(default_factory=list)
 
     @property
     def amount(self) -> float | None:
@@ -103,6 +114,8 @@ class Result:
 
 @dataclass(frozen=True, slots=True)
 class Prediction:
+    """The answer for a single ingredient."""
+
     estimate: Estimate
     warnings: list[Notice]
     model_versions: ModelVersions

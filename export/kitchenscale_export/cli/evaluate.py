@@ -1,4 +1,4 @@
-"""`evaluate`."""
+"""`kitchenscale evaluate`."""
 
 import json
 from contextlib import ExitStack
@@ -11,7 +11,7 @@ from kitchenscale.cli.connection import client_settings, connect, hardware_setti
 from kitchenscale.cli.settings import NEW_FOLDER, POSITIVE, setting
 from kitchenscale.errors import SetupError
 from kitchenscale.measures.units import COUNT, TYPES
-from kitchenscale.model.bundle import DEFAULT_BUNDLE
+from kitchenscale.model.bundle import COUNTS, DEFAULT_BUNDLE
 from kitchenscale_client import Options
 from kitchenscale_export.cli.settings import ModelFolder, corpus_from, corpus_settings, need
 
@@ -51,7 +51,7 @@ def evaluate(
     places |= {target: {"target": target} for target in targets}
     with ExitStack() as stack:
         sources = {name: stack.enter_context(connect(settings | place)) for name, place in places.items()}
-        counts = all("counts" in source.get_info().capabilities for source in sources.values())
+        counts = all(COUNTS in source.get_info().capabilities for source in sources.values())
         types = read_types(settings["types"]) or [kind for kind in TYPES if counts or kind != COUNT]
         options = Options(types=types, style=settings["style"])
         if not (lines := written_lines(examples, types)):

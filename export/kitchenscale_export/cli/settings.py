@@ -13,14 +13,16 @@ from kitchenscale.cli.settings import device_setting, setting, together
 from kitchenscale.errors import SetupError
 from kitchenscale.files.formats import INPUT_FORMATS
 from kitchenscale.model.bundle import DEFAULT_BUNDLE
+from kitchenscale_export.data.corpus import VALID_SHARE, Corpus, read_corpus
 
 if TYPE_CHECKING:
-    from kitchenscale_export.data.corpus import Corpus
-    from kitchenscale_export.training.distributed import Team
-    from kitchenscale_export.training.loop import Run
+    from kitchenscale_export.training.distributed import ProcessGroup
+    from kitchenscale_export.training.loop import RunOptions
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 VOCABULARY_SIZE = 7000
+ENCODER_HELP = "A BERT: a hub name or a folder."
+VOCABULARY_HELP = "Word pieces kept; each is stored in all modules."
 RATE = click.FloatRange(0, min_open=True)
 
 
@@ -41,7 +43,7 @@ corpus_settings = together(
     setting(
         "--valid-share",
         type=click.FloatRange(0, 1, min_open=True, max_open=True),
-        default=0.1,
+        default=VALID_SHARE,
         help="Share of recipes held out, by title, if CORPUS has no validation file.",
     ),
 )
@@ -65,6 +67,7 @@ class _Echo(logging.Handler):
 
 
 def need(*packages: str) -> None:
+    """Refuse to go on without these packages, and send the log to standard error."""
     for package in packages:
         if importlib.util.find_spec(package) is None:
             raise SetupError(f"{package} is missing: install KitchenScale with its train extra, pip install '.[train]'")
@@ -73,14 +76,12 @@ def need(*packages: str) -> None:
     log.setLevel(logging.INFO if os.environ.get("RANK", "0") == "0" else logging.WARNING)
 
 
-def corpus_from(settings: dict[str, Any]) -> "Corpus":
-    from kitchenscale_export.data.corpus import read_corpus
-
+def corpus_from(settings: dict[str, Any]) -> Corpus:
     return read_corpus(settings["corpus"], settings["valid_share"], settings["input_format"])
 
 
-def run_from(settings: dict[str, Any], team: "Team") -> "Run":
-    from kitchenscale_export.training.loop import Run
+def run_from(settings: dict[str, Any], processes: "ProcessGroup") -> "RunOptions":
+    from kitchenscale_export.training.loop import RunOptions
 
     mixed = {"on": True, "off": False}.get(settings["mixed_precision"])
-    return Run(settings["out"], team, settings["workers"], mixed, settings["checkpoint_seconds"])
+    return RunOptions(settings["out"], processes, settings["workers"], mixed, settings["checkpoint_seconds"])

@@ -1,4 +1,4 @@
-"""`study`."""
+"""`kitchenscale study`."""
 
 from dataclasses import fields
 from pathlib import Path
@@ -8,6 +8,7 @@ import click
 
 from kitchenscale.cli.settings import FILE, NEW_FOLDER, POSITIVE, CommaList, setting
 from kitchenscale_export.cli.settings import (
+    ENCODER_HELP,
     MINILM,
     RATE,
     VOCABULARY_SIZE,
@@ -29,7 +30,7 @@ from kitchenscale_export.cli.settings import (
     multiple=True,
     help="A configuration, or a pattern such as 'unit-*'; repeatable. All if unset.",
 )
-@setting("--encoder", default=MINILM, help="A BERT: a hub name or a folder.")
+@setting("--encoder", default=MINILM, help=ENCODER_HELP)
 @setting("--layers", type=POSITIVE, default=2, help="How many of its layers to keep.")
 @setting("--vocabulary-size", type=POSITIVE, default=VOCABULARY_SIZE, help="Word pieces kept; fewer train faster.")
 @setting("--glove", type=FILE, help="Word vectors, as text. If unset, the encoder's input embeddings stand in.")
@@ -49,10 +50,10 @@ def study(names: tuple[str, ...], glove: Path | None, **settings: Any) -> None:
         if not any(fnmatchcase(known, name) for known in BY_NAME):
             raise click.UsageError(f"--row {name} matches none of: {', '.join(BY_NAME)}")
     need("torch", "transformers")
-    from kitchenscale_export.study.runner import Scale, Study
-    from kitchenscale_export.training.distributed import join_team
+    from kitchenscale_export.study.runner import Study, StudyConfig
+    from kitchenscale_export.training.distributed import join_group
 
     rows = [row for row in ROWS if any(fnmatchcase(row.name, name) for name in names or "*")]
-    scale = Scale(**{field.name: settings[field.name] for field in fields(Scale)})
-    with join_team(settings["device"]) as team:
-        click.echo(Study(corpus_from(settings), scale, glove, run_from(settings, team)).run(rows), nl=False)
+    scale = StudyConfig(**{field.name: settings[field.name] for field in fields(StudyConfig)})
+    with join_group(settings["device"]) as processes:
+        click.echo(Study(corpus_from(settings), scale, glove, run_from(settings, processes)).run(rows), nl=False)

@@ -1,18 +1,18 @@
-"""`prepare`, `train` and `export`."""
+"""`kitchenscale train`."""
 
 import json
-import logging
 from dataclasses import fields
-from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from kitchenscale.cli.settings import FOLDER, NEW_FOLDER, POSITIVE, Decorator, setting
+from kitchenscale.cli.settings import NEW_FOLDER, POSITIVE, Decorator, setting
 from kitchenscale_export.cli.settings import (
+    ENCODER_HELP,
     MINILM,
     RATE,
+    VOCABULARY_HELP,
     VOCABULARY_SIZE,
     ModelFolder,
     corpus_from,
@@ -23,7 +23,7 @@ from kitchenscale_export.cli.settings import (
 )
 
 if TYPE_CHECKING:
-    from kitchenscale_export.training.loop import Run
+    from kitchenscale_export.training.loop import RunOptions
 
 _SHARE = click.FloatRange(0, 1, max_open=True)
 _DEFAULT = {"encoder": MINILM, "vocabulary_size": VOCABULARY_SIZE, "epochs": 1, "learning_rate": 4e-4,
@@ -42,32 +42,14 @@ def _by_preset(flag: str, **details: Any) -> Decorator:
     return setting(flag, show_default=f"{_DEFAULT[name]}{''.join(notes)}", **details)
 
 
-_ENCODER, _VOCABULARY = "A BERT: a hub name or a folder.", "Word pieces kept; each is stored in all modules."
-
-
-@click.command()
-@corpus_settings
-@setting("--out", type=NEW_FOLDER, required=True, help="Folder for the prepared data.")
-@setting("--encoder", default=MINILM, help=_ENCODER)
-@setting("--vocabulary-size", type=POSITIVE, default=VOCABULARY_SIZE, help=_VOCABULARY)
-def prepare(out: Path, encoder: str, vocabulary_size: int, **settings: Any) -> None:
-    """Read CORPUS and prune the encoder once, for several runs or a machine with no network."""
-    need("torch", "transformers")
-    from kitchenscale_export.data.prepared import prune_encoder, save_prepared
-
-    corpus = corpus_from(settings)
-    save_prepared(corpus, prune_encoder(encoder, corpus, vocabulary_size), out)
-    click.echo(f"{len(corpus.train)} training and {len(corpus.valid)} validation recipes are in {out}")
-
-
 @click.command()
 @corpus_settings
 @setting("--out", type=NEW_FOLDER, required=True, help="Folder for the checkpoint.")
 @setting("--resume", is_flag=True, help="Go on with the run in that folder, if there is one.")
 @setting("--preset", type=click.Choice(["default", "paper"]), default="default", help="paper is its method as written.")
 @setting("--start-from", type=ModelFolder(), help="A checkpoint or a bundle to fine-tune.")
-@_by_preset("--encoder", help=_ENCODER)
-@_by_preset("--vocabulary-size", type=POSITIVE, help=_VOCABULARY)
+@_by_preset("--encoder", help=ENCODER_HELP)
+@_by_preset("--vocabulary-size", type=POSITIVE, help=VOCABULARY_HELP)
 @setting(
     "--depths",
     type=POSITIVE,
@@ -94,12 +76,12 @@ def train(**given: Any) -> None:
     settings = _with_preset(given)
     need("torch", "transformers")
     from kitchenscale_export.training.checkpoint import finished_figures
-    from kitchenscale_export.training.distributed import join_team
+    from kitchenscale_export.training.distributed import join_group
 
     figures = finished_figures(settings["out"], settings["resume"])
-    with join_team(settings["device"]) as team:
-        figures = figures or _train(settings, run_from(settings, team))
-    if team.leads:
+    with join_group(settings["device"]) as processes:
+        figures = figures or _train(settings, run_from(settings, processes))
+    if processes.is_leader:
         click.echo(json.dumps(figures))
 
 
@@ -111,44 +93,12 @@ def _with_preset(given: dict[str, Any]) -> dict[str, Any]:
     return given | {name: value for name, value in preset.items() if given[name] is None}
 
 
-def _train(settings: dict[str, Any], run: "Run") -> dict[str, float]:
-    from kitchenscale_export.data import prepared
-    from kitchenscale_export.data.corpus import is_prepared
-    from kitchenscale_export.paper.trainer import papers_encoder, train_paper
-    from kitchenscale_export.training.loop import Regime
-    from kitchenscale_export.word_pieces import trainer
+def _train(settings: dict[str, Any], run: "RunOptions") -> dict[str, float]:
+    from kitchenscale_export.layouts import TRAINABLE
+    from kitchenscale_export.training.loop import TrainingConfig
 
-    corpus, name, size = corpus_from(settings), settings["encoder"], settings["vocabulary_size"]
+    corpus = corpus_from(settings)
     if (most := settings["max_recipes"]) and most < len(corpus.train):
         corpus = corpus._replace(train=Random(settings["seed"]).sample(corpus.train, most))
-    regime = Regime(**{field.name: settings[field.name] for field in fields(Regime)})
-    if settings["preset"] == "paper":
-        encoder = papers_encoder(name, corpus, size)
-        return train_paper(corpus, encoder, settings["depths"], settings["dropout"], regime, run)
-    start = settings["start_from"] or (
-        prepared.prepared_encoder(settings["corpus"])
-        if is_prepared(settings["corpus"])
-        else prepared.prune_encoder(name, corpus, size)
-    )
-    chosen = trainer.Settings(**{field.name: settings[field.name] for field in fields(trainer.Settings)})
-    return trainer.train(corpus, start, chosen, regime, run, settings["teacher"])
-
-
-@click.command()
-@click.argument("checkpoint", type=FOLDER)
-@setting("--out", type=NEW_FOLDER, required=True, help="Folder for the bundle.")
-@setting(
-    "--precision",
-    type=click.Choice(["int8", "fp16", "fp32"]),
-    default="int8",
-    help="int8 is the smallest and suits both devices; fp16 spares a GPU the rounding.",
-)
-@setting("--max-drift", type=click.FloatRange(0), help="How far answers may lie from torch's; by precision if unset.")
-def export(checkpoint: Path, out: Path, precision: str, max_drift: float | None) -> None:
-    """Turn CHECKPOINT into a bundle of three fused ONNX modules."""
-    need("torch", "transformers", "optimum")
-    from kitchenscale_export.onnx_export.bundle import export_bundle
-
-    logging.getLogger().setLevel(logging.ERROR)  # the quantizer advises steps that do not suit a fused graph
-    drift = export_bundle(checkpoint, out, precision, max_drift)
-    click.echo(json.dumps({"bundle": str(out), "drift": drift._asdict()}))
+    config = TrainingConfig(**{field.name: settings[field.name] for field in fields(TrainingConfig)})
+    return TRAINABLE[settings["preset"]].train(corpus, settings, config, run)

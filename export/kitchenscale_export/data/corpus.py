@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kitchenscale.errors import SetupError
-from kitchenscale_export.data.examples import Content, Example, Line, content, read_examples
-from kitchenscale_export.data.metadata import read_description, write_whole
+from kitchenscale.storage import write_atomically
+from kitchenscale_export.data.examples import Content, Example, ExampleLine, content, read_examples
+from kitchenscale_export.data.metadata import read_versioned
 
 log = logging.getLogger(__name__)
 PREPARED, PREPARED_VERSION = "prepared.json", 2  # in format 1, each recipe had a fifth field
@@ -49,7 +50,7 @@ def read_corpus(path: Path, valid_share: float = VALID_SHARE, input_format: str 
     return corpus
 
 
-def lot(example: Example) -> int:
+def title_hash(example: Example) -> int:
     """A number that looks random, and is the same for all recipes of one title."""
     title = _SEQUEL.sub("", unicodedata.normalize("NFKD", example.title.casefold()))
     key = "".join(filter(str.isalnum, title)) or repr(sorted(map(repr, content(example))))
@@ -58,8 +59,8 @@ def lot(example: Example) -> int:
 
 def split_by_title(examples: list[Example], share: float) -> Corpus:
     """No seed enters, so that every run and every evaluation holds out the same recipes."""
-    lots = [lot(example) for example in examples]
-    sizes = [(each, len(list(group))) for each, group in groupby(sorted(lots))]
+    hashes = [title_hash(example) for example in examples]
+    sizes = [(each, len(list(group))) for each, group in groupby(sorted(hashes))]
     if len(sizes) < 2:
         raise SetupError("the recipes have only one title between them, so none can be held out for validation")
     held, count = set(), 0
@@ -68,17 +69,17 @@ def split_by_title(examples: list[Example], share: float) -> Corpus:
             break
         held.add(each)
         count += size
-    pairs = list(zip(examples, lots, strict=True))
+    pairs = list(zip(examples, hashes, strict=True))
     return Corpus([e for e, own in pairs if own not in held], [e for e, own in pairs if own in held])
 
 
 def save_corpus(corpus: Corpus, folder: Path) -> None:
     for split, examples in corpus._asdict().items():
-        write_whole(folder / f"{split}.json.xz", lzma.compress(json.dumps(examples).encode(), preset=2))
+        write_atomically(folder / f"{split}.json.xz", lzma.compress(json.dumps(examples).encode(), preset=2))
 
 
 def _load(folder: Path) -> Corpus:
-    read_description(folder / PREPARED, PREPARED_VERSION)
+    read_versioned(folder / PREPARED, PREPARED_VERSION)
     try:
         stored = [json.loads(lzma.decompress((folder / f"{split}.json.xz").read_bytes())) for split in Corpus._fields]
     except (OSError, ValueError, lzma.LZMAError) as error:
@@ -86,7 +87,7 @@ def _load(folder: Path) -> Corpus:
     return Corpus(
         *(
             [
-                Example(title, tags, servings, [Line(*line) for line in lines])
+                Example(title, tags, servings, [ExampleLine(*line) for line in lines])
                 for title, tags, servings, lines, *_ in each
             ]
             for each in stored

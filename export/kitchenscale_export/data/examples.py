@@ -7,18 +7,19 @@ from typing import NamedTuple
 
 from kitchenscale.errors import InvalidInput, SetupError
 from kitchenscale.files.formats import read_recipes
-from kitchenscale.files.records import Row
+from kitchenscale.files.records import Record
 from kitchenscale.limits import Limits
-from kitchenscale.orchestrator.recipes import read_recipe
+from kitchenscale.orchestrator.recipes import Request, read_recipe
 from kitchenscale.reading import Kind, Reading, holds_measure
-from kitchenscale_client import encoding
 
 log = logging.getLogger(__name__)
 _PLACES_SHOWN = 3
 _LINE_KINDS = {Kind.MISSING: "with no amount", Kind.HEADING: "headings", Kind.UNREADABLE: "unreadable"}
 
 
-class Line(NamedTuple):
+class ExampleLine(NamedTuple):
+    """Prepared data stores these fields in this order. `amount` is in ml, g or pieces."""
+
     name: str
     unit: str | None = None
     amount: float | None = None
@@ -27,10 +28,12 @@ class Line(NamedTuple):
 
 
 class Example(NamedTuple):
+    """A recipe to learn from."""
+
     title: str
     tags: list[str]
     servings: float | None
-    lines: list[Line]
+    lines: list[ExampleLine]
 
 
 Content = frozenset[tuple[str, str | None, float | None]]
@@ -70,12 +73,12 @@ def read_examples(path: Path, seen: set[Content], input_format: str = "auto") ->
     return examples
 
 
-def _example(row: Row) -> tuple[Example, list[str]]:
+def _example(row: Record) -> tuple[Example, list[str]]:
     """The example, and what each of its lines is."""
     if row.recipe is None:
         raise InvalidInput(row.error)
-    read = read_recipe(encoding.complete(row.recipe, None).recipe, Limits())
-    readings = [entry.reading for entry in read.entries if entry.reading.kind is not Kind.BLANK]
+    read = read_recipe(Request(row.recipe), Limits())
+    readings = [line.reading for line in read.lines if line.reading.kind is not Kind.BLANK]
     lines = [_line(reading) for reading in readings]
     kinds = [
         "with an amount" if line.amount else _LINE_KINDS.get(reading.kind, "with only part of their amount")
@@ -84,11 +87,11 @@ def _example(row: Row) -> tuple[Example, list[str]]:
     return Example(read.title, read.tags, read.servings, lines), kinds
 
 
-def _line(reading: Reading) -> Line:
+def _line(reading: Reading) -> ExampleLine:
     # In "1 tablespoon water plus 2 cups water, divided", the first amount is only a part.
     if reading.measure is None or holds_measure(reading.name.partition(" plus")[2]):
-        return Line(reading.name, heading=reading.kind is Kind.HEADING)
-    return Line(reading.name, reading.measure.unit, max(round(reading.measure.amount, 4), 1e-4), reading.packed)
+        return ExampleLine(reading.name, heading=reading.kind is Kind.HEADING)
+    return ExampleLine(reading.name, reading.measure.unit, max(round(reading.measure.amount, 4), 1e-4), reading.packed)
 
 
 def _report(path: Path, kept: list[Example], dropped: dict[str, list[str]], lines: Counter[str]) -> None:

@@ -5,10 +5,12 @@ from pathlib import Path
 import safetensors.torch
 
 from kitchenscale.errors import SetupError
-from kitchenscale.model.layouts.word_pieces import SPECIAL_TOKENS, WINDOW
+from kitchenscale.model.layouts.word_pieces import WINDOW
+from kitchenscale.model.tokenizer import SPECIAL_TOKENS
+from kitchenscale.storage import write_atomically
 from kitchenscale_export.data.corpus import PREPARED, PREPARED_VERSION, Corpus, save_corpus
 from kitchenscale_export.data.encoders import Encoder, load_encoder
-from kitchenscale_export.data.metadata import read_description, write_description, write_whole
+from kitchenscale_export.data.metadata import read_versioned, write_versioned
 
 _WEIGHTS = "encoder.safetensors"
 
@@ -19,15 +21,15 @@ def prune_encoder(name: str, corpus: Corpus, vocabulary_size: int) -> Encoder:
 
 def save_prepared(corpus: Corpus, encoder: Encoder, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    write_whole(folder / _WEIGHTS, safetensors.torch.save(encoder.weights))
+    write_atomically(folder / _WEIGHTS, safetensors.torch.save(encoder.weights))
     save_corpus(corpus, folder)
-    write_description(
+    write_versioned(
         folder / PREPARED, PREPARED_VERSION, encoder=encoder.name, config=encoder.config, pieces=encoder.pieces
     )
 
 
 def prepared_encoder(folder: Path) -> Encoder:
-    about = read_description(folder / PREPARED, PREPARED_VERSION)
+    about = read_versioned(folder / PREPARED, PREPARED_VERSION)
     try:
         return Encoder(
             about["encoder"], about["config"], safetensors.torch.load_file(folder / _WEIGHTS), about["pieces"]

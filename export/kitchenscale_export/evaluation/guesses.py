@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Generic, NamedTuple, TypeVar
 
-from kitchenscale.files.jobs import answer_rows
-from kitchenscale.files.records import Row
+from kitchenscale.files.jobs import answer_records
+from kitchenscale.files.records import Record
 from kitchenscale.measures.units import UNITS
 from kitchenscale_client import Estimate, Ingredient, Options, Recipe
 from kitchenscale_client.methods import BATCH_TIMEOUT, Methods
-from kitchenscale_export.data.corpus import lot
+from kitchenscale_export.data.corpus import title_hash
 from kitchenscale_export.data.examples import Example
 from kitchenscale_export.evaluation.name_table import Table, build_table, look_up
 
@@ -71,7 +71,7 @@ def ask_table(
     if known:
         tables = [build_table(known)] * len(examples)
     else:
-        folds = [lot(example) % _FOLDS for example in examples]
+        folds = [title_hash(example) % _FOLDS for example in examples]
         others = [build_table(e for e, own in zip(examples, folds, strict=True) if own != n) for n in range(_FOLDS)]
         tables = [others[fold] for fold in folds]
     names = {line: examples[line.recipe].lines[line.line].name for line in lines}
@@ -92,8 +92,8 @@ def _ask(
     source: Methods, examples: Sequence[Example], lines: list[Written], options: Options
 ) -> dict[Written, Estimate]:
     wanted = sorted({line.recipe for line in lines})
-    answered = answer_rows(
-        (Row("", number, _blank(examples[number])) for number in wanted),
+    answered = answer_records(
+        (Record("", number, _blank(examples[number])) for number in wanted),
         lambda recipe: source.complete_recipe(recipe, options, timeout=BATCH_TIMEOUT),
         lambda recipes: source.complete_recipes(recipes, options),
     )

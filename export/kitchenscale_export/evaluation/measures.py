@@ -24,7 +24,8 @@ class Figure(NamedTuple):
 
     def text(self, signed: bool = False) -> str:
         size = max(map(abs, self))
-        shape = f"{'+' if signed else ''},.{3 if size < 10 else 1 if size < 1000 else 0}f"
+        decimals = next((places for below, places in ((10, 3), (1000, 1)) if size < below), 0)
+        shape = f"{'+' if signed else ''},.{decimals}f"
         return f"{self.value:{shape}} ({self.low:{shape}} to {self.high:{shape}})"
 
 

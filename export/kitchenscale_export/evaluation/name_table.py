@@ -13,7 +13,7 @@ from kitchenscale_export.data.examples import Example
 _ENOUGH = 5  # lines, for a name to be trusted over its shorter forms
 
 
-class Entry(NamedTuple):
+class NameStatistics(NamedTuple):
     lines: int
     type: str
     unit: str  # the commonest
@@ -23,7 +23,7 @@ class Entry(NamedTuple):
         return for_cook(self.quantiles[2], self.type, system_of(self.unit) or US, (self.unit,))
 
 
-Table = dict[str, list[Entry]]
+Table = dict[str, list[NameStatistics]]
 
 
 def build_table(examples: Iterable[Example]) -> Table:
@@ -37,11 +37,11 @@ def build_table(examples: Iterable[Example]) -> Table:
         if len(lines) >= _ENOUGH:
             cuts = statistics.quantiles([amount for _, amount in lines], n=50, method="inclusive")
             unit = Counter(unit for unit, _ in lines).most_common(1)[0][0]
-            table[key].append(Entry(len(lines), kind, unit, [cuts[n] for n in (0, 4, 24, 44, 48)]))
+            table[key].append(NameStatistics(len(lines), kind, unit, [cuts[n] for n in (0, 4, 24, 44, 48)]))
     return dict(table)
 
 
-def look_up(table: Table, name: str, types: Sequence[str]) -> Entry | None:
+def look_up(table: Table, name: str, types: Sequence[str]) -> NameStatistics | None:
     """The name's commonest type among `types`. None if the table has too few lines of those types."""
     found = ([entry for entry in table.get(key, ()) if entry.type in types] for key in _keys(name))
     return max(next(filter(None, found), ()), default=None)

@@ -68,7 +68,7 @@ def _calibration(figure: Any, answers: Answers) -> None:
     left.plot((0.4, 1), (0.4, 1), "k:")
     left.set(title="Probabilities", xlabel="stated for the likeliest", ylabel="share right")
     left.legend()
-    if any(each.low < each.high for each in answers.values()):
+    if any(each.has_interval for each in answers.values()):
         covered = [(math.log10(each.high / each.low), covers(each, line.amount)) for line, each in answers.items()]
         right.plot(*_in_parts(covered), "o-")
     else:

@@ -1,11 +1,10 @@
-"""Takes a checkpoint to a bundle."""
+"""Writes a trained network as a bundle."""
 
 import tempfile
 from pathlib import Path
 
 from kitchenscale.errors import SetupError
 from kitchenscale.model.bundle import (
-    CAPABILITIES,
     FOODS,
     MANIFEST,
     TASKS,
@@ -15,43 +14,42 @@ from kitchenscale.model.bundle import (
     checksum,
     module_file,
 )
-from kitchenscale.model.layouts.paper import PAPER_LAYOUT
 from kitchenscale_export.data.vocabulary import build_tokenizer
 from kitchenscale_export.onnx_export.drift import MOST_DRIFT, Drift, measure_drift
 from kitchenscale_export.onnx_export.graphs import build_graph
-from kitchenscale_export.training.checkpoint import load_checkpoint
+from kitchenscale_export.training.network import Metadata, Network
 
 
-def export_bundle(checkpoint: Path, out: Path, precision: str = "int8", most_drift: float | None = None) -> Drift:
+def export_bundle(
+    metadata: Metadata, network: Network, out: Path, precision: str = "int8", most_drift: float | None = None
+) -> Drift:
     """`out` appears whole, and only if the bundle answers as torch does."""
     if out.exists() and any(out.iterdir()):
         raise SetupError(f"{out} is not empty: choose another --out, or remove it")
-    about, model = load_checkpoint(checkpoint)
     out.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=out.parent, prefix=f".{out.name}.") as scratch:
         files = {
-            module_file(task): build_graph(*model.served(task), precision, Path(scratch, module_file(task)))
-            for task in TASKS
+            module_file(task): build_graph(network, task, precision, Path(scratch, module_file(task))) for task in TASKS
         }
-        files[TOKENIZER] = build_tokenizer(about.pieces).to_str().encode()
-        files[FOODS] = "".join(f"{food}\n" for food in about.foods).encode()
+        files[TOKENIZER] = build_tokenizer(metadata.pieces).to_str().encode()
+        files[FOODS] = "".join(f"{food}\n" for food in metadata.foods).encode()
         manifest = Manifest(
-            layout=about.layout,
+            layout=metadata.layout,
             precision=precision,
-            types=about.types,
-            units=about.units,
-            capabilities=[] if about.layout == PAPER_LAYOUT else list(CAPABILITIES),
-            servings_range=about.servings_range,
-            interval_tail=about.interval_tail,
+            types=metadata.types,
+            units=metadata.units,
+            capabilities=list(network.layout.capabilities),
+            servings_range=metadata.servings_range,
+            interval_tail=metadata.interval_tail,
             checksums={name: checksum(content) for name, content in files.items()},
-            training=about.training,
-            figures=about.figures,
+            training=metadata.training,
+            figures=metadata.figures,
         )
         draft = Path(scratch, "bundle")
         draft.mkdir()
         for name, content in (files | {MANIFEST: manifest.to_json().encode()}).items():
             (draft / name).write_bytes(content)
-        drift = measure_drift(about, model, Bundle(draft))
+        drift = measure_drift(metadata, network, Bundle(draft))
         allowed = MOST_DRIFT[precision] if most_drift is None else most_drift
         for task, distance in drift._asdict().items():
             if not distance <= allowed:

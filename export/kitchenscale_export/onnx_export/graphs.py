@@ -11,69 +11,41 @@ from onnxruntime.transformers.fusion_options import FusionOptions
 from onnxruntime.transformers.optimizer import optimize_model
 from optimum.exporters.onnx import export
 from optimum.exporters.onnx.model_configs import BertOnnxConfig
-from torch import Tensor, nn
-from transformers import PreTrainedModel
+from torch import Tensor
 
 from kitchenscale.errors import SetupError
-from kitchenscale.model.layouts.word_pieces import pad
-from kitchenscale.predictors.backends.backend import sample_row
+from kitchenscale.model.layouts.layout import Layout
 from kitchenscale.predictors.backends.fp16 import to_fp16
+from kitchenscale_export.training.network import OUTPUT, Network
 
 _OPSET = 18
-_OUTPUT = "log_probabilities"
-
-
-class _Module(PreTrainedModel):  # type: ignore[misc]
-    def __init__(self, trunk: Any, head: nn.Module) -> None:
-        super().__init__(trunk.bert.config)
-        self.trunk, self.head = trunk, head
-
-    def forward(
-        self,
-        input_ids: Tensor,
-        attention_mask: Tensor,
-        state_ids: Tensor,
-        amount_ids: Tensor,
-        slot_ids: Tensor,
-        servings_ids: Tensor,
-        slots: Tensor,
-        type_ids: Tensor,
-    ) -> dict[str, Tensor]:
-        inputs = {
-            "input_ids": input_ids,
-            "attention_mask": attention_mask,
-            "state_ids": state_ids,
-            "amount_ids": amount_ids,
-            "slot_ids": slot_ids,
-            "servings_ids": servings_ids,
-            "slots": slots,
-        }
-        return {_OUTPUT: self.head(self.trunk(inputs), type_ids)}
 
 
 class _Config(BertOnnxConfig):  # type: ignore[misc]
+    """Tells optimum a layout's inputs."""
+
+    def __init__(self, config: Any, layout: Layout) -> None:
+        super().__init__(config)
+        self._layout = layout
+
     @property
     def inputs(self) -> dict[str, dict[int, str]]:
-        by_token = ("input_ids", "attention_mask", "state_ids", "amount_ids", "slot_ids")
-        return (
-            {name: {0: "rows", 1: "tokens"} for name in by_token}
-            | {"servings_ids": {0: "rows"}}
-            | {name: {0: "rows", 1: "targets"} for name in ("slots", "type_ids")}
-        )
+        return {name: dict(enumerate(axes)) for name, axes in self._layout.input_axes.items()}
 
     @property
     def outputs(self) -> dict[str, dict[int, str]]:
-        return {_OUTPUT: {0: "rows", 1: "targets"}}
+        return {OUTPUT: {0: "rows", 1: "targets"}}
 
     def generate_dummy_inputs(self, *_: Any, **__: Any) -> dict[str, Tensor]:
-        return {name: torch.from_numpy(array) for name, array in pad([sample_row(24), sample_row(16)]).items()}
+        arrays = self._layout.pad([self._layout.sample_row(24), self._layout.sample_row(16)], 1, 1)
+        return {name: torch.from_numpy(array) for name, array in arrays.items()}
 
 
-def build_graph(trunk: nn.Module, head: nn.Module, precision: str, path: Path) -> bytes:
-    """`path` is for drafts."""
-    module = _Module(trunk, head)
+def build_graph(network: Network, task: str, precision: str, path: Path) -> bytes:
+    """One task's module. `path` is for drafts."""
+    module = network.served(task)
     with warnings.catch_warnings(action="ignore"):  # the tracer's, about branches that no input changes
-        export(module, _Config(module.config), path, opset=_OPSET, disable_dynamic_axes_fix=True)
+        export(module, _Config(module.config, network.layout), path, opset=_OPSET, disable_dynamic_axes_fix=True)
     graph = _fuse(path, module.config)
     if precision == "int8":
         return _quantize(graph, path)

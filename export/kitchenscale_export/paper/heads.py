@@ -14,7 +14,7 @@ _MANTISSA_WEIGHT = 10  # of the squared error: a Gaussian of variance 0.05
 
 class Head(nn.Module, ABC):
     @abstractmethod
-    def cost(self, output: Tensor, truth: Tensor) -> Tensor:
+    def loss(self, output: Tensor, truth: Tensor) -> Tensor:
         """For each row, given its [outputs], and its label's number or its amount."""
 
     @abstractmethod
@@ -31,7 +31,7 @@ class Classifier(Head):
         logits: Tensor = self.linear(state)
         return logits.float().log_softmax(-1)
 
-    def cost(self, output: Tensor, truth: Tensor) -> Tensor:
+    def loss(self, output: Tensor, truth: Tensor) -> Tensor:
         return -output.gather(1, truth[:, None])[:, 0]
 
     def guess(self, output: Tensor) -> Tensor:
@@ -65,7 +65,7 @@ class DExp(Head):
         mantissas = self.mantissa(state).float() * 0.9 + 0.1
         return torch.cat([self.exponent(state).float().log_softmax(-1), mantissas.log()], -1)
 
-    def cost(self, output: Tensor, truth: Tensor) -> Tensor:
+    def loss(self, output: Tensor, truth: Tensor) -> Tensor:
         exponent = (truth.log10() + 1e-9).floor()
         index = (exponent.long() - LOWEST_EXPONENT)[:, None]
         miss = (truth / 10 ** (exponent + 1)).float() - output.gather(1, index + EXPONENTS)[:, 0].exp()

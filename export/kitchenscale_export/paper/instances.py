@@ -10,7 +10,7 @@ from kitchenscale.errors import SetupError
 from kitchenscale.measures.units import ESTIMATE_UNITS, UNITS, VOLUME, WEIGHT
 from kitchenscale.model.bins import EXPONENTS, LOWEST_EXPONENT
 from kitchenscale.model.layouts.paper import PaperComposer
-from kitchenscale.model.layouts.word_pieces import Row, pad
+from kitchenscale.model.layouts.token_rows import TokenRow, pad
 from kitchenscale.model.queries import Query, QueryLine, Target
 from kitchenscale_export.data.examples import Example
 from kitchenscale_export.training.batches import Batch
@@ -35,7 +35,7 @@ class Instance(NamedTuple):
 
 
 class Composed(NamedTuple):
-    row: Row
+    row: TokenRow
     instance: Instance
 
 

@@ -1,15 +1,22 @@
 """Three modules that share nothing: each is a BERT read at [CLS], and a head."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, cast
+from typing import Any, Self, cast
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from kitchenscale.model.bins import EXPONENTS
 from kitchenscale.model.bundle import TASKS
+from kitchenscale.model.layouts.layout import LogProbabilities
+from kitchenscale.model.layouts.paper import PAPER
 from kitchenscale_export.data.encoders import new_bert
 from kitchenscale_export.paper.heads import Classifier, DExp, Head, OfTheType
 from kitchenscale_export.paper.instances import PAPER_TYPES, PAPER_UNITS
+from kitchenscale_export.training.network import Metadata, Network
+from kitchenscale_export.word_pieces.served import TokenModule
 
 
 class FirstToken(nn.Module):
@@ -23,7 +30,7 @@ class FirstToken(nn.Module):
         return states[:, :1]
 
 
-class Module(nn.Module):
+class PaperModule(nn.Module):
     def __init__(self, trunk: nn.Module, head: Head) -> None:
         super().__init__()
         self.trunk, self.head = trunk, head
@@ -38,20 +45,37 @@ def papers_head(task: str, width: int) -> Head:
     return DExp(width) if task == "quantity" else Classifier(width, len(PAPER_TYPES if task == "type" else PAPER_UNITS))
 
 
-class PaperModel(nn.Module):
+class PaperNetwork(Network):
+    layout = PAPER
+    targets_per_probe = 1  # each takes a pass of its own
+
     def __init__(
         self, config: Mapping[str, Any], depths: Sequence[int], dropout: float = 0.0, attention: str = "eager"
     ) -> None:
         super().__init__()
         self.parts = nn.ModuleList(
-            Module(FirstToken(new_bert(config, depth, dropout, attention)), papers_head(task, config["hidden_size"]))
+            PaperModule(
+                FirstToken(new_bert(config, depth, dropout, attention)), papers_head(task, config["hidden_size"])
+            )
             for task, depth in zip(TASKS, depths, strict=True)
         )
 
-    def module(self, task: str) -> Module:
-        return cast(Module, self.parts[TASKS.index(task)])
+    @classmethod
+    def from_metadata(cls, metadata: Metadata, attention: str = "eager") -> Self:
+        return cls(metadata.config, metadata.depths, attention=attention)
 
-    def served(self, task: str) -> tuple[nn.Module, nn.Module]:
-        """The trunk and the head that one service runs."""
+    def module(self, task: str) -> PaperModule:
+        return cast(PaperModule, self.parts[TASKS.index(task)])
+
+    def served(self, task: str) -> nn.Module:
         module = self.module(task)
-        return module.trunk, OfTheType(module.head, PAPER_TYPES, PAPER_UNITS) if task == "unit" else module.head
+        head = OfTheType(module.head, PAPER_TYPES, PAPER_UNITS) if task == "unit" else module.head
+        return TokenModule(module.trunk, head)
+
+    @staticmethod
+    def quantity_distance(served: LogProbabilities, wanted: LogProbabilities) -> NDArray[np.float32]:
+        """The exponents' distance, and each mantissa's in proportion to its exponent's probability."""
+        exponents = np.abs((np.exp(served) - np.exp(wanted))[:, :EXPONENTS].cumsum(1))
+        mantissas = np.exp(wanted[:, :EXPONENTS]) * np.abs(served - wanted)[:, EXPONENTS:] / np.log(10)
+        distance: NDArray[np.float32] = (exponents + mantissas).sum(1)
+        return distance

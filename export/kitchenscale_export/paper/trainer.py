@@ -1,6 +1,6 @@
 """Trains the paper's three modules, one after another."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -9,40 +9,43 @@ import torch
 from torch import Tensor
 
 from kitchenscale.model.bundle import TASKS
-from kitchenscale.model.layouts.paper import PAPER_LAYOUT, PAPER_TOKENS, PAPER_WINDOW, PaperComposer
+from kitchenscale.model.layouts.paper import PAPER, PAPER_TOKENS, PAPER_WINDOW, PaperComposer
 from kitchenscale_export.data.corpus import Corpus
 from kitchenscale_export.data.encoders import Encoder, load_encoder
 from kitchenscale_export.data.vocabulary import familiar_foods
 from kitchenscale_export.paper.instances import PAPER_TYPES, PAPER_UNITS, Instance, collate, compose, draw_instances
-from kitchenscale_export.paper.network import Module, PaperModel
+from kitchenscale_export.paper.network import PaperModule, PaperNetwork
 from kitchenscale_export.training.batches import Batches
-from kitchenscale_export.training.checkpoint import Description, save_checkpoint
-from kitchenscale_export.training.loop import Course, Regime, Run, fit
+from kitchenscale_export.training.checkpoint import run_identity, save_checkpoint
+from kitchenscale_export.training.loop import RunOptions, TrainingConfig, TrainingJob, fit
+from kitchenscale_export.training.network import Metadata
 
 VALIDATION_SEED = 0  # every run is validated on the same ingredients
 _SCORED_TOGETHER = 64
 
 
-class Pupil(NamedTuple):
-    """A module, with what it is asked and how."""
+class TaskModel(NamedTuple):
+    """One task's module, with the composer that builds its input."""
 
     task: str
-    module: Module
+    module: PaperModule
     composer: PaperComposer
 
-    def course(self, name: str, instances: Sequence[Instance], regime: Regime, run: Run) -> Course:
+    def job(self, name: str, instances: Sequence[Instance], config: TrainingConfig, run: RunOptions) -> TrainingJob:
         batches = Batches(
             instances,
             lambda instance, _: compose(instance, self.composer, self.task),
             lambda composed: len(composed.row.tokens),
             collate,
-            epochs=regime.epochs,
-            size=regime.batch_size,
-            seed=regime.seed,
-            team=run.team,
+            epochs=config.epochs,
+            size=config.batch_size,
+            seed=config.seed,
+            processes=run.processes,
         )
         head = self.module.head
-        return Course(name, self.module, batches, lambda model, batch: head.cost(model(batch), batch[self.task]).mean())
+        return TrainingJob(
+            name, self.module, batches, lambda model, batch: head.loss(model(batch), batch[self.task]).mean()
+        )
 
     def answer(self, instances: Sequence[Instance]) -> tuple[Tensor, Tensor]:
         """The module's outputs and the truth, in the instances' order."""
@@ -64,7 +67,7 @@ class Pupil(NamedTuple):
         output, truth = self.answer(instances)
         guess = self.module.head.guess(output)
         own = {"lmae": (guess / truth).log10().abs()} if self.task == "quantity" else {self.task: guess == truth}
-        figures = own | {"loss": self.module.head.cost(output, truth)}
+        figures = own | {"loss": self.module.head.loss(output, truth)}
         return {name: round(values.double().mean().item(), 4) for name, values in figures.items()}
 
 
@@ -72,9 +75,9 @@ def papers_encoder(name: str, corpus: Corpus, vocabulary_size: int | None) -> En
     return load_encoder(name, corpus.train, vocabulary_size, (*PAPER_TOKENS, *PAPER_TYPES), PAPER_WINDOW)
 
 
-def describe(encoder: Encoder, corpus: Corpus, depths: Sequence[int], training: dict[str, Any]) -> Description:
+def describe(encoder: Encoder, corpus: Corpus, depths: Sequence[int], training: dict[str, Any]) -> Metadata:
     encoder.check_depth(max(depths))
-    return Description(
+    return Metadata(
         config=encoder.config,
         depths=list(depths),
         types=PAPER_TYPES,
@@ -83,34 +86,38 @@ def describe(encoder: Encoder, corpus: Corpus, depths: Sequence[int], training: 
         pieces=encoder.pieces,
         foods=familiar_foods(corpus.train),
         training={"encoder": encoder.name, "depths": list(depths), **training},
-        layout=PAPER_LAYOUT,
+        layout=PAPER.name,
     )
 
 
 def train_paper(
-    corpus: Corpus, encoder: Encoder, depths: Sequence[int] | None, dropout: float, regime: Regime, run: Run
+    corpus: Corpus, options: Mapping[str, Any], config: TrainingConfig, run: RunOptions
 ) -> dict[str, float]:
-    """Leave a checkpoint of all three, and return its figures."""
-    train, valid = draw_instances(corpus.train, regime.seed), draw_instances(corpus.valid, VALIDATION_SEED)
-    depths = depths or [encoder.config["num_hidden_layers"]] * len(TASKS)
-    about = describe(encoder, corpus, depths, asdict(regime) | {"dropout": dropout, "recipes": len(train)})
-    identity = about.training | {"corpus": corpus.checksum(), "vocabulary_size": len(about.pieces)}
-    torch.manual_seed(regime.seed)
-    model, composer = PaperModel(about.config, depths, dropout, "sdpa"), PaperComposer(about.words(), about.types)
+    """Leave a checkpoint of all three, and return its figures. `options` are those of `kitchenscale train`."""
+    encoder, dropout = papers_encoder(options["encoder"], corpus, options["vocabulary_size"]), options["dropout"]
+    train, valid = draw_instances(corpus.train, config.seed), draw_instances(corpus.valid, VALIDATION_SEED)
+    depths = options["depths"] or [encoder.config["num_hidden_layers"]] * len(TASKS)
+    metadata = describe(encoder, corpus, depths, asdict(config) | {"dropout": dropout, "recipes": len(train)})
+    identity = run_identity(metadata, corpus)
+    torch.manual_seed(config.seed)
+    model, composer = (
+        PaperNetwork(metadata.config, depths, dropout, "sdpa"),
+        PaperComposer(metadata.tokenizer(), metadata.types),
+    )
     steps, seconds = [], 0.0
     for task in TASKS:
-        pupil = Pupil(task, model.module(task), composer)
-        encoder.fill(pupil.module.trunk.bert)
-        course = replace(
-            pupil.course(task, train, regime, run), identity=identity, validate=partial(pupil.score, valid)
+        task_model = TaskModel(task, model.module(task), composer)
+        encoder.fill(task_model.module.trunk.bert)
+        job = replace(
+            task_model.job(task, train, config, run), identity=identity, validate=partial(task_model.score, valid)
         )
-        progress = fit(course, regime, run)
-        pupil.module.cpu()
-        about.figures |= {name: value for name, value in progress.figures.items() if name != "loss"}
+        progress = fit(job, config, run)
+        task_model.module.cpu()
+        metadata.figures |= {name: value for name, value in progress.figures.items() if name != "loss"}
         steps.append(progress.step)
         seconds += progress.seconds
-    if run.team.leads:
-        about.training |= {"hardware": run.team.hardware, "steps": steps, "seconds": round(seconds)}
-        save_checkpoint(run.folder, about, model)
+    if run.processes.is_leader:
+        metadata.training |= {"hardware": run.processes.hardware, "steps": steps, "seconds": round(seconds)}
+        save_checkpoint(run.folder, metadata, model)
         run.forget_progress()
-    return about.figures
+    return metadata.figures

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import one_hot
 
-from kitchenscale.model.layouts.word_pieces import SEP
+from kitchenscale.model.tokenizer import SEP
 from kitchenscale_export.paper.heads import Head
 from kitchenscale_export.paper.instances import SMALLEST
 
@@ -75,7 +75,7 @@ class _OneNumber(Head):
 class L1(_OneNumber):
     """The amount itself, in hundreds, so that an output near 1 can reach it."""
 
-    def cost(self, output: Tensor, truth: Tensor) -> Tensor:
+    def loss(self, output: Tensor, truth: Tensor) -> Tensor:
         return (output[:, 0] - truth.float() / _USUAL_AMOUNT).abs()
 
     def guess(self, output: Tensor) -> Tensor:
@@ -85,7 +85,7 @@ class L1(_OneNumber):
 class LogLaplace(_OneNumber):
     """The amount's natural log has a Laplace distribution of scale 1. The guess is its median."""
 
-    def cost(self, output: Tensor, truth: Tensor) -> Tensor:
+    def loss(self, output: Tensor, truth: Tensor) -> Tensor:
         return (output[:, 0] + math.log(_USUAL_AMOUNT) - truth.log().float()).abs()
 
     def guess(self, output: Tensor) -> Tensor:

@@ -24,7 +24,7 @@ class Setup(NamedTuple):
         return "-".join(filter(None, (self.task, self.encoder, self.head, self.context)))
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     table: str
     setup: Setup
     published: tuple[float, ...]
@@ -42,17 +42,17 @@ class Row(NamedTuple):
 FULL = {task: Setup(task, "bert", "all", "dexp" * (task == "quantity")) for task in ("type", "unit", "quantity")}
 
 
-def _accuracies(table: str, context: str, *figures: float) -> list[Row]:
+def _accuracies(table: str, context: str, *figures: float) -> list[TableRow]:
     encoders = ("bigru", "mlp", "frozen", "random", "bert")
-    return [Row(table, Setup(TABLES[table], e, context), (f,)) for e, f in zip(encoders, figures, strict=True)]
+    return [TableRow(table, Setup(TABLES[table], e, context), (f,)) for e, f in zip(encoders, figures, strict=True)]
 
 
-def _model(encoder: str, head: str, *figures: float) -> Row:
-    return Row("4a", Setup("quantity", encoder, "all", head), figures)
+def _model(encoder: str, head: str, *figures: float) -> TableRow:
+    return TableRow("4a", Setup("quantity", encoder, "all", head), figures)
 
 
-def _input(context: str, *figures: float) -> Row:
-    return Row("4b", FULL["quantity"]._replace(context=context), figures)
+def _input(context: str, *figures: float) -> TableRow:
+    return TableRow("4b", FULL["quantity"]._replace(context=context), figures)
 
 
 ROWS = [
@@ -60,7 +60,7 @@ ROWS = [
     *_accuracies("2", "all", 0.8329, 0.8822, 0.8329, 0.8591, 0.9233),
     *_accuracies("3", "name", 0.3477, 0.6186, 0.4042, 0.7119, 0.7200),
     *_accuracies("3", "all", 0.3477, 0.6531, 0.3476, 0.7072, 0.7335),
-    Row("3", FULL["unit"], (0.6831,), predicted_type=True),
+    TableRow("3", FULL["unit"], (0.6831,), predicted_type=True),
     _model("mlp", "l1", 0.2207, 2.0712, 1055.3033, 6652.8691),
     _model("bigru", "l1", 0.2207, 2.2494, 1245.5807, 8001.6699),
     _model("bert", "l1", 0.2207, 2.2603, 1275.4724, 8206.8232),
@@ -79,7 +79,7 @@ ROWS = [
     _input("tags", 0.7306, 0.3423, 1.6525, 119.0621),
     _input("servings", 0.7220, 0.3614, 1.9253, 127.7833),
     _input("all", 0.7365, 0.3333, 1.4380, 109.9340),
-    Row("4b", FULL["quantity"], (0.7339, 0.3353, 1.4412, 109.7673), predicted_type=True),
+    TableRow("4b", FULL["quantity"], (0.7339, 0.3353, 1.4412, 109.7673), predicted_type=True),
 ]
 BY_NAME = {row.name: row for row in ROWS}
 

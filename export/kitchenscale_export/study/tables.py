@@ -24,7 +24,7 @@ from kitchenscale_export.study.rows import (
     QUANTITY_MEASURES,
     ROWS,
     TABLES,
-    Row,
+    TableRow,
 )
 
 Done = Mapping[str, Mapping[str, Any]]  # what each finished model stored, by its name
@@ -56,10 +56,12 @@ def write_tables(about: Mapping[str, Any], valid: Sequence[Instance], done: Done
 
 
 def verdict(gain: Figure) -> str:
-    return "holds" if gain.low > 0 else "fails" if gain.high < 0 else "cannot be told"
+    if gain.low > 0:
+        return "holds"
+    return "fails" if gain.high < 0 else "cannot be told"
 
 
-def _values(row: Row, valid: Sequence[Instance], done: Done) -> dict[str, Values]:
+def _values(row: TableRow, valid: Sequence[Instance], done: Done) -> dict[str, Values]:
     by_type, task = done[row.setup.name]["by_type"], row.setup.task
     guesses = by_type["true"]
     if row.predicted_type:
@@ -71,7 +73,7 @@ def _values(row: Row, valid: Sequence[Instance], done: Done) -> dict[str, Values
     return {task: matches([getattr(instance, task) for instance in valid], [labels[guess] for guess in guesses])}
 
 
-def _cells(row: Row, measures: Sequence[str], values: dict[str, Values] | None) -> list[str]:
+def _cells(row: TableRow, measures: Sequence[str], values: dict[str, Values] | None) -> list[str]:
     setup = row.setup
     model = ENCODERS[setup.encoder] + (f", {HEADS[setup.head]}" if setup.head else "")
     ours = [_number(values[measure].mean()) if values else "not run" for measure in measures]

@@ -55,7 +55,7 @@ def read_glove(path: Path, instances: Iterable[Instance]) -> WordVectors:
 
 def _words(instances: Iterable[Instance]) -> set[str]:
     tokenizer, texts = build_tokenizer(PAPER_TOKENS), set(PAPER_TYPES)
-    for query, *_ in instances:
+    for query in (instance.query for instance in instances):
         texts |= {query.title, f"{query.servings or 0:g}", *query.tags, *(line.name for line in query.lines)}
     plain = map(tokenizer.normalizer.normalize_str, texts)
     return {word for text in plain for word, _ in tokenizer.pre_tokenizer.pre_tokenize_str(text)}

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from torch import Tensor
 from torch.utils.data import Dataset
 
-from kitchenscale_export.training.distributed import Team
+from kitchenscale_export.training.distributed import ProcessGroup
 
 Batch = dict[str, Tensor]
 Source = TypeVar("Source")
@@ -28,10 +28,10 @@ class Batches(Dataset[Batch], Generic[Source, Drawn]):
         epochs: int,
         size: int,
         seed: int,
-        team: Team,
+        processes: ProcessGroup,
     ) -> None:
         self._sources, self._draw, self._length, self._collate = sources, draw, length, collate
-        self._size, self._seed, self._team = size, seed, team
+        self._size, self._seed, self._processes = size, seed, processes
         chance = Random(seed)
         self._orders = [chance.sample(range(len(sources)), len(sources)) for _ in range(epochs)]
         self._drawn: dict[tuple[int, int], list[list[Drawn]]] = {}
@@ -45,7 +45,7 @@ class Batches(Dataset[Batch], Generic[Source, Drawn]):
         group, place = divmod(within, _SORTED_TOGETHER)
         if (epoch, group) not in self._drawn:
             self._drawn = {(epoch, group): self._group(epoch, group)}
-        return self._collate(self._team.share(self._drawn[epoch, group][place]))
+        return self._collate(self._processes.share(self._drawn[epoch, group][place]))
 
     def _group(self, epoch: int, group: int) -> list[list[Drawn]]:
         """They are sorted once drawn, since drawing may drop tags and lines."""

@@ -14,13 +14,13 @@ from kitchenscale.errors import SetupError
 Item = TypeVar("Item")
 
 
-class Team(NamedTuple):
+class ProcessGroup(NamedTuple):
     device: torch.device
     rank: int = 0
     size: int = 1
 
     @property
-    def leads(self) -> bool:
+    def is_leader(self) -> bool:
         """The leader validates, reports and writes."""
         return self.rank == 0
 
@@ -34,7 +34,7 @@ class Team(NamedTuple):
         return batch[self.rank :: self.size] or batch[:1]
 
     def averaging(self, model: nn.Module) -> nn.Module:
-        """The model, with its gradients averaged over the team."""
+        """The model, with its gradients averaged over the processes."""
         return nn.parallel.DistributedDataParallel(model) if self.size > 1 else model
 
     def gather(self, number: float) -> list[float]:
@@ -47,17 +47,17 @@ class Team(NamedTuple):
 
 
 @contextmanager
-def join_team(device: str) -> Iterator[Team]:
+def join_group(device: str) -> Iterator[ProcessGroup]:
     if device == "cuda" and not torch.cuda.is_available():
         raise SetupError("--device cuda was asked for, but torch finds no CUDA device")
     where = torch.device("cpu")
     if device != "cpu" and torch.cuda.is_available():
         torch.cuda.set_device(where := torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0))))
     if int(os.environ.get("WORLD_SIZE", 1)) == 1:
-        yield Team(where)
+        yield ProcessGroup(where)
         return
     torch.distributed.init_process_group("nccl" if where.type == "cuda" else "gloo")
     try:
-        yield Team(where, torch.distributed.get_rank(), torch.distributed.get_world_size())
+        yield ProcessGroup(where, torch.distributed.get_rank(), torch.distributed.get_world_size())
     finally:
         torch.distributed.destroy_process_group()

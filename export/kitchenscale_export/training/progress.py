@@ -11,7 +11,8 @@ from torch import Tensor, nn
 from torch.optim import Optimizer
 
 from kitchenscale.errors import SetupError
-from kitchenscale_export.data.metadata import check_format, write_whole
+from kitchenscale.storage import write_atomically
+from kitchenscale_export.data.metadata import check_format
 
 FORMAT_VERSION = 1
 SUFFIX = ".progress.safetensors"
@@ -40,7 +41,9 @@ def save_progress(
     plain = {name: value for name, value in vars(progress).items() if name != "best"}
     about = json.dumps({"format_version": FORMAT_VERSION, "identity": identity, "progress": plain})
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(path, safetensors.torch.save({name: each.cpu() for name, each in tensors.items()}, {"about": about}))
+    write_atomically(
+        path, safetensors.torch.save({name: each.cpu() for name, each in tensors.items()}, {"about": about})
+    )
 
 
 def load_progress(path: Path, identity: dict[str, Any], model: nn.Module, optimizer: Optimizer) -> Progress:

@@ -14,16 +14,16 @@ _PACK_TYPE_WEIGHT = 0.15
 _TEACHER_SHARE = 0.75
 
 
-def loss(outputs: Sequence[Tensor], batch: Batch, distance_weight: float, taught: Sequence[Tensor] = ()) -> Tensor:
+def loss(outputs: Sequence[Tensor], batch: Batch, distance_weight: float, soft_labels: Sequence[Tensor] = ()) -> Tensor:
     """Cross-entropy for each head, and for the quantity the ranked probability score too.
 
     Cross-entropy alone finds the round amounts but takes no account of how far off a miss is.
-    `taught` holds the teachers' probabilities, which soften the labels.
+    `soft_labels` holds the teachers' probabilities, which soften the labels.
     """
     labels = batch["type_ids"], batch["unit"], batch["bin"]
     wanted = [one_hot(label, output.shape[-1]).float() for label, output in zip(labels, outputs, strict=True)]
-    if taught:
-        wanted = [torch.lerp(hard, soft, _TEACHER_SHARE) for hard, soft in zip(wanted, taught, strict=True)]
+    if soft_labels:
+        wanted = [torch.lerp(hard, soft, _TEACHER_SHARE) for hard, soft in zip(wanted, soft_labels, strict=True)]
     kind, unit, quantity = (-(want * output).sum(-1) for want, output in zip(wanted, outputs, strict=True))
     distance = (outputs[2].exp() - wanted[2]).cumsum(-1).square().sum(-1) / STEPS
     kind = kind * (1 - (1 - _PACK_TYPE_WEIGHT) * batch["packed"])

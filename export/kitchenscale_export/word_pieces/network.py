@@ -3,7 +3,7 @@
 import copy
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
@@ -11,8 +11,10 @@ from torch import Tensor, nn
 from kitchenscale.measures.units import UNITS
 from kitchenscale.model.bins import BINS, EXPONENTS, STEPS
 from kitchenscale.model.bundle import TASKS
-from kitchenscale.model.layouts.word_pieces import FIRST_UNIT_STATE
+from kitchenscale.model.layouts.word_pieces import FIRST_UNIT_STATE, WORD_PIECES
 from kitchenscale_export.data.encoders import new_bert
+from kitchenscale_export.training.network import Metadata, Network
+from kitchenscale_export.word_pieces.served import TokenModule
 
 _IMPOSSIBLE = -1e4  # a logit whose probability is zero, yet finite in fp16
 
@@ -39,6 +41,8 @@ class ScaleEmbedding(nn.Module):
 
 
 class Trunk(nn.Module):
+    """A BERT whose input also holds each line's state and amount, and the servings."""
+
     def __init__(self, bert: Any, units: int) -> None:
         super().__init__()
         self.bert, config = bert, bert.config
@@ -124,7 +128,9 @@ def _perceptron(width: int, outputs: int) -> nn.Module:
     return nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, outputs))
 
 
-class Model(nn.Module):
+class WordPieceNetwork(Network):
+    layout = WORD_PIECES
+
     def __init__(
         self,
         config: Mapping[str, Any],
@@ -141,12 +147,16 @@ class Model(nn.Module):
         heads = TypeHead(width, len(types)), UnitHead(width, types, units), QuantityHead(width, len(types))
         self.heads = nn.ModuleList(heads)
 
+    @classmethod
+    def from_metadata(cls, metadata: Metadata, attention: str = "eager") -> Self:
+        return cls(metadata.config, metadata.depths, metadata.types, metadata.units, attention=attention)
+
     def forward(self, inputs: Mapping[str, Tensor]) -> list[Tensor]:
         """Log-probabilities for each of TASKS."""
         pooled = self.trunk.pooled(inputs, self.depths)
         return [head(lines, inputs["type_ids"]) for head, lines in zip(self.heads, pooled, strict=True)]
 
-    def served(self, task: str) -> tuple[nn.Module, nn.Module]:
+    def served(self, task: str) -> nn.Module:
         """A copy of the layers that one task needs, with the scale embeddings turned into plain tables."""
         index = TASKS.index(task)
         trunk = copy.deepcopy(self.trunk)
@@ -155,4 +165,4 @@ class Model(nn.Module):
         for name, child in trunk.named_children():
             if isinstance(child, ScaleEmbedding):
                 setattr(trunk, name, nn.Embedding.from_pretrained(child.table().detach()))  # type: ignore[no-untyped-call]
-        return trunk, self.heads[index]
+        return TokenModule(trunk, self.heads[index])

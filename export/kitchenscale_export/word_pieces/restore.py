@@ -11,11 +11,11 @@ from torch import Tensor, nn
 
 from kitchenscale.errors import SetupError
 from kitchenscale.model.bundle import FOODS, TASKS, TOKENIZER, Bundle, module_file
-from kitchenscale.model.layouts.word_pieces import LAYOUT
+from kitchenscale.model.layouts.word_pieces import WORD_PIECES
 from kitchenscale.predictors.backends.fp16 import dequantize
 from kitchenscale_export.onnx_export.drift import MOST_DRIFT, measure_drift
-from kitchenscale_export.training.checkpoint import Description
-from kitchenscale_export.word_pieces.network import Model, ScaleEmbedding
+from kitchenscale_export.training.network import Metadata
+from kitchenscale_export.word_pieces.network import ScaleEmbedding, WordPieceNetwork
 
 _FITTED = ("trunk.amounts.weight", "trunk.servings.weight")  # tables, to which waves are fitted
 _RIDGE = 1e-3  # the slowest waves are nearly alike, and an exact fit would play them against each other
@@ -85,10 +85,10 @@ def _off_the_grid(name: str, weight: Tensor, stored: dict[str, Tensor]) -> Tenso
     return weight + shift * stored[f"{name}_scale"] * ~sets_the_step
 
 
-def restore(bundle: Bundle) -> tuple[Description, Model]:
+def restore(bundle: Bundle) -> tuple[Metadata, WordPieceNetwork]:
     """The model is checked to answer as the bundle does."""
     manifest = bundle.manifest
-    if manifest.layout != LAYOUT:
+    if manifest.layout != WORD_PIECES.name:
         raise SetupError(
             f"the bundle {bundle.folder} has the {manifest.layout} layout, which cannot be trained further"
         )
@@ -96,7 +96,7 @@ def restore(bundle: Bundle) -> tuple[Description, Model]:
     deepest = max(graphs, key=lambda graph: len(graph.attention))
     vocabulary = json.loads(bundle.read(TOKENIZER))["model"]["vocab"]
     try:
-        about = Description(
+        metadata = Metadata(
             config=deepest.config(),
             depths=[len(graph.attention) for graph in graphs],
             types=manifest.types,
@@ -107,12 +107,12 @@ def restore(bundle: Bundle) -> tuple[Description, Model]:
             training=manifest.training,
             interval_tail=manifest.interval_tail,
         )
-        model = Model(about.config, about.depths, about.types, about.units).eval()
+        model = WordPieceNetwork(metadata.config, metadata.depths, metadata.types, metadata.units).eval()
         model.trunk.load_state_dict(deepest.weights(model.trunk, "trunk."))
         for head, graph in zip(model.heads, graphs, strict=True):
             head.load_state_dict(graph.weights(head, "head."))
     except (LookupError, RuntimeError, ValueError) as error:
         raise SetupError(f"cannot read the weights of the bundle {bundle.folder}: {error!r}") from error
-    if not max(measure_drift(about, model, bundle, probes=8)) <= 2 * MOST_DRIFT["int8"]:
+    if not max(measure_drift(metadata, model, bundle, probes=8)) <= 2 * MOST_DRIFT["int8"]:
         raise SetupError(f"the weights read from {bundle.folder} do not answer as it does: start from its checkpoint")
-    return about, model
+    return metadata, model

@@ -9,22 +9,23 @@ import torch
 
 from kitchenscale.measures.units import UNITS
 from kitchenscale.model.bins import to_bin
-from kitchenscale.model.layouts.word_pieces import Composer, pad
+from kitchenscale.model.layouts.token_rows import pad
+from kitchenscale.model.layouts.word_pieces import WordPieceComposer
 from kitchenscale.model.queries import Query, QueryLine, Target
-from kitchenscale_export.data.examples import Example, Line
+from kitchenscale_export.data.examples import Example, ExampleLine
 from kitchenscale_export.training.batches import Batch
 
 SERVINGS_RANGE = (1.0, 100.0)
 _FACTORS = (0.25, 0.5, 0.5, 2, 2, 2, 2, 3, 3, 4, 4, 5, 6, 8, 10, 12, 15, 20, 25, 50)
 
 
-class Lesson(NamedTuple):
+class Sample(NamedTuple):
     query: Query
-    answers: list[Line]  # one for each target
+    answers: list[ExampleLine]  # one for each target
     rescaled: bool = False  # the written units no longer suit the amounts
 
 
-def ask(example: Example, hidden: set[int], unplaced: int | None = None) -> Lesson:
+def ask(example: Example, hidden: set[int], unplaced: int | None = None) -> Sample:
     """Hide the given lines' amounts and ask for them. An unplaced line moves to the front."""
     order = sorted(range(len(example.lines)), key=lambda index: index != unplaced)
     lines, targets, answers = [], [], []
@@ -36,14 +37,14 @@ def ask(example: Example, hidden: set[int], unplaced: int | None = None) -> Less
             answers.append(line)
         else:
             lines.append(QueryLine(line.name, line.unit, line.amount, line.heading))
-    return Lesson(Query(example.title, example.tags, example.servings, lines, targets), answers)
+    return Sample(Query(example.title, example.tags, example.servings, lines, targets), answers)
 
 
 def labelled(example: Example) -> list[int]:
     return [index for index, line in enumerate(example.lines) if line.amount]
 
 
-def draw_lesson(example: Example, chance: Random, rescale_share: float) -> Lesson:
+def draw_sample(example: Example, chance: Random, rescale_share: float) -> Sample:
     example = _thin(example, chance)
     indexes = labelled(example)
     # Half the time nothing is known; otherwise any share is, and at least one line is left to learn from.
@@ -61,23 +62,23 @@ def draw_lesson(example: Example, chance: Random, rescale_share: float) -> Lesso
         wrong = chance.choice(known)
         lines[wrong] = _times(lines[wrong], chance.uniform(3, 16) ** chance.choice((-1, 1)))
     unplaced = chance.choice(sorted(hidden)) if chance.random() < 0.25 else None
-    lesson = ask(example._replace(servings=servings, lines=lines), hidden, unplaced)
-    return lesson._replace(rescaled=factor != 1)
+    sample = ask(example._replace(servings=servings, lines=lines), hidden, unplaced)
+    return sample._replace(rescaled=factor != 1)
 
 
-def collate(lessons: Sequence[Lesson], composer: Composer, units: Sequence[str]) -> Batch:
+def collate(samples: Sequence[Sample], composer: WordPieceComposer, units: Sequence[str]) -> Batch:
     """The model's inputs, and for each slot its labels. `asked` marks the slots in use."""
-    pairs = [(lesson, row) for lesson in lessons for row in composer.compose(lesson.query)]
+    pairs = [(sample, row) for sample in samples for row in composer.compose(sample.query)]
     inputs = pad([row for _, row in pairs])
     unit_ids = {unit: n for n, unit in enumerate(units)}
     labels = np.zeros((5, *inputs["slots"].shape), np.int64)
-    for n, (lesson, row) in enumerate(pairs):
-        scale = composer.scale(lesson.query)
-        answers = [lesson.answers[target] for target in row.targets]
+    for n, (sample, row) in enumerate(pairs):
+        scale = composer.scale(sample.query)
+        answers = [sample.answers[target] for target in row.targets]
         labels[:, n, : len(answers)] = (
             [1] * len(answers),
             [line.packed for line in answers],
-            [line.unit in unit_ids and not lesson.rescaled for line in answers],
+            [line.unit in unit_ids and not sample.rescaled for line in answers],
             [unit_ids.get(line.unit or "", 0) for line in answers],
             [to_bin((line.amount or 1) / scale) for line in answers],
         )
@@ -102,5 +103,5 @@ def _thin(example: Example, chance: Random) -> Example:
     )
 
 
-def _times(line: Line, factor: float) -> Line:
+def _times(line: ExampleLine, factor: float) -> ExampleLine:
     return line._replace(amount=line.amount * factor) if line.amount else line

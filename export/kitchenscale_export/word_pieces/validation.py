@@ -8,12 +8,12 @@ from torch import Tensor
 
 from kitchenscale.measures.units import COUNT
 from kitchenscale.model.bins import STEPS
-from kitchenscale.model.layouts.word_pieces import Composer
+from kitchenscale.model.layouts.word_pieces import WordPieceComposer
 from kitchenscale_export.data.examples import Example
 from kitchenscale_export.training.batches import Batch
-from kitchenscale_export.training.checkpoint import Description
+from kitchenscale_export.training.network import Metadata
 from kitchenscale_export.word_pieces.loss import loss
-from kitchenscale_export.word_pieces.network import Model
+from kitchenscale_export.word_pieces.network import WordPieceNetwork
 from kitchenscale_export.word_pieces.sampling import ask, collate, labelled
 
 TAIL = "interval_tail"
@@ -25,7 +25,7 @@ class Validation:
     """Volume and weight lines that are not packs, with the true type fed forward and before the converter."""
 
     def __init__(
-        self, examples: list[Example], composer: Composer, description: Description, distance_weight: float
+        self, examples: list[Example], composer: WordPieceComposer, metadata: Metadata, distance_weight: float
     ) -> None:
         self._distance_weight = distance_weight
         chance = Random(0)
@@ -33,12 +33,12 @@ class Validation:
         blank = [ask(example, set(labelled(example))) for example in examples]
         gap = [ask(example, {chance.choice(labelled(example))}) for example in examples]
         self._blank, self._gap = (
-            [collate(lessons[at : at + 64], composer, description.units) for at in range(0, len(lessons), 64)]
-            for lessons in (blank, gap)
+            [collate(samples[at : at + 64], composer, metadata.units) for at in range(0, len(samples), 64)]
+            for samples in (blank, gap)
         )
-        self._count = description.types.index(COUNT)
+        self._count = metadata.types.index(COUNT)
 
-    def score(self, model: Model) -> dict[str, float]:
+    def score(self, model: WordPieceNetwork) -> dict[str, float]:
         """The figures, and the tail to cut from each side so that intervals cover 80% of the amounts.
 
         The loss is over all lines, with nothing known.
@@ -51,7 +51,7 @@ class Validation:
             means[TAIL] = round(min(tail.quantile(1 - _COVERAGE).item(), 0.25), 4)
         return means
 
-    def _lines(self, model: Model, batches: list[Batch]) -> Iterator[tuple[Tensor, ...]]:
+    def _lines(self, model: WordPieceNetwork, batches: list[Batch]) -> Iterator[tuple[Tensor, ...]]:
         device = next(model.parameters()).device
         for stored in batches:
             batch = {name: tensor.to(device) for name, tensor in stored.items()}

@@ -1,4 +1,4 @@
-"""`bench`."""
+"""`kitchenscale bench`."""
 
 import json
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""`fill`, `check` and `rescale`: commands that take a file of recipes."""
+"""What the commands that take a file of recipes share: their settings, their output and their progress bar."""
 
 import io
 import os
@@ -16,17 +16,17 @@ from kitchenscale.cli.connection import chosen_options, connect, option_settings
 from kitchenscale.cli.settings import setting, together
 from kitchenscale.errors import InvalidInput
 from kitchenscale.files.formats import INPUT_FORMATS, read_recipes
-from kitchenscale.files.jobs import Many, One, answer_rows
+from kitchenscale.files.jobs import Many, One, answer_records
 from kitchenscale.files.writers import WRITERS, printable
-from kitchenscale.storage import whole_file
+from kitchenscale.storage import atomic_file
 from kitchenscale_client import Options
 from kitchenscale_client.methods import Methods
 
 SOME_REFUSED = 3  # the exit status
 _FORMAT_OF = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".txt": "text", ".md": "text"}
-_PATIENCE = 60.0  # seconds for one recipe
+RECIPE_TIMEOUT = 60.0  # seconds
 
-_file_settings = together(
+file_settings = together(
     click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True), default="-"),
     setting("--input-format", type=click.Choice(INPUT_FORMATS), default="auto", help="csv covers TSV; json, JSON-LD."),
     setting("--format", type=click.Choice(list(WRITERS)), help="Of the output: by --output's ending, or else a table."),
@@ -36,50 +36,8 @@ _file_settings = together(
 )
 
 
-@click.command()
-@_file_settings
-def fill(**settings: Any) -> int:
-    """Estimate the missing amounts of the recipes in FILE, or on standard input."""
-    return _run(
-        settings,
-        lambda source, options: (
-            lambda recipe: source.complete_recipe(recipe, options, timeout=_PATIENCE),
-            lambda recipes: source.complete_recipes(recipes, options),
-        ),
-    )
-
-
-@click.command()
-@_file_settings
-def check(**settings: Any) -> int:
-    """As fill, and flag the written amounts that are implausible."""
-    return _run(
-        settings,
-        lambda source, options: (
-            lambda recipe: source.check_recipe(recipe, options, timeout=_PATIENCE),
-            lambda recipes: source.complete_recipes(recipes, options, check=True),
-        ),
-    )
-
-
-@click.command()
-@setting("--servings", type=click.FloatRange(0, min_open=True), help="The new servings.")
-@setting("--factor", type=click.FloatRange(0.001, 1000), help="A multiplier, in place of --servings.")
-@_file_settings
-def rescale(servings: float | None, factor: float | None, **settings: Any) -> int:
-    """As fill, then bring every amount to another size and choose its unit anew."""
-    if (servings is None) == (factor is None):
-        raise click.UsageError("give either --servings or --factor")
-    return _run(
-        settings,
-        lambda source, options: (
-            lambda recipe: source.rescale_recipe(recipe, options, servings=servings, factor=factor, timeout=_PATIENCE),
-            None,
-        ),
-    )
-
-
-def _run(settings: dict[str, Any], calls: Callable[[Methods, Options], tuple[One, Many | None]]) -> int:
+def run_file_job(settings: dict[str, Any], calls: Callable[[Methods, Options], tuple[One, Many | None]]) -> int:
+    """`calls` gives the ways to ask for one recipe and for a batch. The exit status is returned."""
     path, output, options = settings["file"], settings["output"], chosen_options(settings)
     name = "standard input" if path == "-" else printable(click.format_filename(path))
     chosen = settings["format"] or _FORMAT_OF.get(output.suffix.lower() if output else "", "table")
@@ -93,10 +51,10 @@ def _run(settings: dict[str, Any], calls: Callable[[Methods, Options], tuple[One
         stream = stack.enter_context(open(0 if path == "-" else path, "rb", closefd=path != "-"))
         source = stack.enter_context(connect(settings))
         advance = stack.enter_context(_progress(stream))
-        writer = WRITERS[chosen](stack.enter_context(whole_file(output)) if output else sys.stdout)
+        writer = WRITERS[chosen](stack.enter_context(atomic_file(output)) if output else sys.stdout)
         rows = read_recipes(stream, path, settings["input_format"])
         try:
-            for row, result in stack.enter_context(closing(answer_rows(rows, *calls(source, options)))):
+            for row, result in stack.enter_context(closing(answer_records(rows, *calls(source, options)))):
                 writer.write(row, result)
                 total, refused = total + 1, refused + (result is None)
                 advance(total)

@@ -2,24 +2,40 @@
 
 import os
 import sys
+from importlib import import_module
+from importlib.metadata import EntryPoint, entry_points
 from typing import NoReturn
 
 import click
 
 from kitchenscale import __version__
-from kitchenscale.cli import bench, file_job, predict, serve
 from kitchenscale.errors import Failure
 from kitchenscale_client import KitchenScaleError
-from kitchenscale_export.cli import evaluate, study, train
 
-_COMMANDS = (
-    *(predict.predict, predict.info, file_job.fill, file_job.check, file_job.rescale),
-    *(serve.serve, serve.up, bench.bench),
-    *(train.prepare, train.train, train.export, evaluate.evaluate, study.study),
-)
+_OWN_COMMANDS = ("predict", "info", "fill", "check", "rescale", "serve", "up", "bench")  # each in a module of its name
+_PLUGINS = "kitchenscale.commands"  # the entry points of the commands that need torch
 
 
-@click.group(commands=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+class _Commands(click.Group):
+    """Imports only the command that is run."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted((*_OWN_COMMANDS, *_plugins()))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        command: click.Command | None = None
+        if cmd_name in _OWN_COMMANDS:
+            command = getattr(import_module(f"kitchenscale.cli.{cmd_name}"), cmd_name)
+        elif plugin := _plugins().get(cmd_name):
+            command = plugin.load()
+        return command
+
+
+def _plugins() -> dict[str, EntryPoint]:
+    return {each.name: each for each in entry_points(group=_PLUGINS)}
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(__version__, prog_name="kitchenscale")
 def kitchenscale() -> None:
     """Tells a recipe how much of each ingredient it needs."""

@@ -1,4 +1,4 @@
-"""`predict` and `info`."""
+"""`kitchenscale predict`."""
 
 import json
 from dataclasses import asdict
@@ -37,17 +37,7 @@ def predict(
     if as_json:
         click.echo(json.dumps(asdict(answer)))
         return
-    doubt = f" (80% range: {likely_range(answer.estimate)})" if answer.estimate.low < answer.estimate.high else ""
+    doubt = f" (80% range: {likely_range(answer.estimate)})" if answer.estimate.has_interval else ""
     click.echo(f"{answer.estimate.text} {printable(ingredient)}{doubt}")
     for warning in answer.warnings:
         click.echo(f"warning: {warning.message}", err=True)
-
-
-@click.command()
-@source_settings
-def info(**settings: Any) -> int:
-    """Print the model versions, devices and limits. The status is 1 if a predictor is missing."""
-    with connect(settings) as source:
-        about = source.get_info()
-    click.echo(json.dumps(asdict(about), indent=2, default=str))
-    return int(any(predictor.error for predictor in about.predictors))

@@ -1,73 +1,82 @@
-"""`serve` and `up`."""
+"""`kitchenscale serve`."""
 
 import asyncio
-import os
 import sys
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from kitchenscale.cli.connection import client_tls, model_settings, read_token, token_setting, trust_settings
-from kitchenscale.cli.settings import FILE, POSITIVE, Decorator, setting, together, variable
-from kitchenscale.errors import SetupError
+from kitchenscale.cli.settings import FILE, POSITIVE, Decorator, setting, together
 from kitchenscale.limits import Limits
 from kitchenscale.model.bundle import DEFAULT_BUNDLE, TASKS, Bundle
+from kitchenscale.orchestrator.admission import Capacity
+from kitchenscale.predictors.backends.hardware import Hardware
+from kitchenscale.predictors.batcher import BatchOptions
 from kitchenscale.process.logs import start_logging
+from kitchenscale.rpc.options import ServerOptions
+from kitchenscale.rpc.security import ServerTLS
 from kitchenscale.rpc.tracing import start_tracing
+from kitchenscale_client.limits import DEFAULT_PORT
 
-if TYPE_CHECKING:
-    from kitchenscale.process.lifecycle import Listening
-
-PORT, METRICS_PORT = 50051, 9151  # the orchestrator's; the predictors' follow in order
+METRICS_PORT = 9151  # the orchestrator's; the predictors' ports follow its own in order
 WEB_PORT = 8080
-_ANY_PORT = click.IntRange(0, 65535)
+ANY_PORT = click.IntRange(0, 65535)
 _SECONDS = click.FloatRange(0, 86_400)
 _SOME_SECONDS = click.FloatRange(0, 86_400, min_open=True)
 
 
-def _log_setting(default: str) -> Decorator:
+def log_setting(default: str) -> Decorator:
     levels = click.Choice(["debug", "info", "warning", "error"], case_sensitive=False)
     return setting("--log-level", type=levels, default=default, help="debug logs every call.")
 
 
 def process_settings(port: int, metrics_port: int) -> Decorator:
     return together(
-        setting("--host", default="127.0.0.1", help="The address to listen on; :: for all."),
-        setting("--port", type=_ANY_PORT, default=port, help="For calls; 0 takes any free port."),
-        setting("--metrics-port", type=_ANY_PORT, default=metrics_port, help="For Prometheus, in plain HTTP."),
-        setting("--health-port", type=_ANY_PORT, help="Also serve gRPC health here, with no TLS, for probes."),
+        setting("--host", default=ServerOptions.host, help="The address to listen on; :: for all."),
+        setting("--port", type=ANY_PORT, default=port, help="For calls; 0 takes any free port."),
+        setting("--metrics-port", type=ANY_PORT, default=metrics_port, help="For Prometheus, in plain HTTP."),
+        setting("--health-port", type=ANY_PORT, help="Also serve gRPC health here, with no TLS, for probes."),
         setting("--tls-cert", type=FILE, help="Serve TLS with this certificate. It is also shown to services called."),
         setting("--tls-key", type=FILE, help="Its key."),
         setting("--tls-client-ca", type=FILE, help="Require callers' certificates, signed by this CA."),
         token_setting,
-        setting("--default-timeout", type=_SOME_SECONDS, default=10.0, help="Seconds for a call with no deadline."),
+        setting(
+            "--default-timeout",
+            type=_SOME_SECONDS,
+            default=ServerOptions.default_timeout,
+            help="Seconds for a call with no deadline.",
+        ),
         setting("--drain-delay", type=_SECONDS, default=0.0, help="Seconds to go on taking calls after SIGTERM."),
-        setting("--drain-timeout", type=_SECONDS, default=20.0, help="Seconds that calls in flight then get."),
+        setting(
+            "--drain-timeout",
+            type=_SECONDS,
+            default=ServerOptions.drain_timeout,
+            help="Seconds that calls in flight then get.",
+        ),
         setting("--otlp-endpoint", metavar="URL", help="Send OpenTelemetry traces here; needs the tracing extra."),
-        _log_setting("info"),
+        log_setting("info"),
         click.option("--stop-with-stdin", is_flag=True, hidden=True),
+        click.option("--ready-fd", type=int, hidden=True),
     )
 
 
 _age_setting = setting(
     "--max-connection-age",
     type=_SOME_SECONDS,
-    default=30.0,
+    default=ServerOptions.max_connection_age,
     help="Seconds; shorter lets callers find new replicas sooner.",
 )
 
 
-def listening_from(component: str, settings: dict[str, Any]) -> "Listening":
-    from kitchenscale.process.lifecycle import Listening
-    from kitchenscale.rpc.security import ServerTLS
-
+def server_options(component: str, settings: dict[str, Any]) -> ServerOptions:
     start_logging(component, settings["log_level"])
     if settings["otlp_endpoint"]:
         start_tracing(component, settings["otlp_endpoint"])
-    plain = {name: value for name, value in settings.items() if name in Listening.__dataclass_fields__}
+    plain = {name: value for name, value in settings.items() if name in ServerOptions.__dataclass_fields__}
     tls = ServerTLS(settings["tls_cert"], settings["tls_key"], settings["tls_client_ca"])
-    return Listening(**plain, tls=tls, token=read_token(settings["token_file"]))
+    return ServerOptions(**plain, tls=tls, token=read_token(settings["token_file"]))
 
 
 @click.group()
@@ -77,11 +86,14 @@ def serve() -> None:
 
 def _add_predictor(task: str, offset: int) -> None:
     @serve.command(task, help=f"Run the {task} predictor.")
-    @process_settings(PORT + offset, METRICS_PORT + offset)
+    @process_settings(DEFAULT_PORT + offset, METRICS_PORT + offset)
     @_age_setting
     @model_settings
     @setting(
-        "--gpu-memory-mb", type=POSITIVE, default=2048, help="Caps the GPU's arena, so that services share a card."
+        "--gpu-memory-mb",
+        type=POSITIVE,
+        default=Hardware.gpu_memory_mb,
+        help="Caps the GPU's arena, so that services share a card.",
     )
     @setting("--shared-cores", is_flag=True, help="The other predictors run on the same cores, as under up.")
     @setting("--batch-tokens", type=POSITIVE, help="Padded tokens a batch: 512 on a CPU and 16,384 on a GPU if unset.")
@@ -89,33 +101,42 @@ def _add_predictor(task: str, offset: int) -> None:
         "--batch-wait-ms", type=click.FloatRange(0, 1000), default=0.0, help="Fills batches; a lone call waits too."
     )
     @setting(
-        "--queue-rows", type=POSITIVE, default=2048, help="Rows that may wait; more absorbs bursts, and adds delay."
+        "--queue-rows",
+        type=POSITIVE,
+        default=BatchOptions.queue_rows,
+        help="Rows that may wait; more absorbs bursts, and adds delay.",
     )
-    @setting("--stuck-after", type=_SOME_SECONDS, default=30.0, help="Seconds on one batch before health turns red.")
+    @setting(
+        "--stuck-after",
+        type=_SOME_SECONDS,
+        default=BatchOptions.stuck_after,
+        help="Seconds on one batch before health turns red.",
+    )
     def command(**settings: Any) -> None:
-        from kitchenscale.predictors.backends.backend import Hardware
-        from kitchenscale.predictors.predictor import Tuning, load_predictor
-        from kitchenscale.rpc.predictor_service import run_predictor
+        from kitchenscale.predictors.loading import load_predictor
+        from kitchenscale.predictors.predictor import PredictorOptions
+        from kitchenscale.process.predictor import run_predictor
 
-        listening = listening_from(task, settings)
+        listening = server_options(task, settings)
         listening.free_port(listening.port)
-        tuning = Tuning(
+        options = PredictorOptions(
             Hardware(settings["device"], settings["threads"], settings["gpu_memory_mb"], settings["shared_cores"]),
             settings["batch_tokens"],
             settings["queue_rows"],
             settings["batch_wait_ms"] / 1000,
             settings["stuck_after"],
         )
-        run_predictor(load_predictor(Bundle(settings["bundle"] or DEFAULT_BUNDLE), task, tuning), listening)
+        predictor = load_predictor(Bundle(settings["bundle"] or DEFAULT_BUNDLE), task, options)
+        asyncio.run(run_predictor(predictor, listening))
 
 
 for _offset, _task in enumerate(TASKS, 1):
     _add_predictor(_task, _offset)
 
-_workers_setting = setting("--workers", type=POSITIVE, default=1, help="Orchestrator processes; each needs a core.")
+workers_setting = setting("--workers", type=POSITIVE, default=1, help="Orchestrator processes; each needs a core.")
 _target_settings = together(
     *(
-        setting(f"--{task}-target", default=f"127.0.0.1:{PORT + offset}", help="NAME:PORT, or IP:PORT,IP:PORT.")
+        setting(f"--{task}-target", default=f"127.0.0.1:{DEFAULT_PORT + offset}", help="NAME:PORT, or IP:PORT,IP:PORT.")
         for offset, task in enumerate(TASKS, 1)
     )
 )
@@ -132,93 +153,54 @@ _limit_settings = together(
 
 
 @serve.command()
-@process_settings(PORT, METRICS_PORT)
+@process_settings(DEFAULT_PORT, METRICS_PORT)
 @_age_setting
 @_target_settings
 @trust_settings
-@_workers_setting
+@workers_setting
 @_limit_settings
-@setting("--max-single-calls", type=POSITIVE, default=1024, help="In flight; fewer if they would miss their deadlines.")
-@setting("--max-bulk-calls", type=POSITIVE, default=32, help="Batches and streams at once.")
-@setting("--max-bulk-recipes", type=POSITIVE, default=256, help="Of theirs in flight; more keeps a GPU fuller.")
+@setting(
+    "--max-single-calls",
+    type=POSITIVE,
+    default=Capacity.single_calls,
+    help="In flight; fewer if they would miss their deadlines.",
+)
+@setting("--max-bulk-calls", type=POSITIVE, default=Capacity.bulk_calls, help="Batches and streams at once.")
+@setting(
+    "--max-bulk-recipes",
+    type=POSITIVE,
+    default=Capacity.bulk_recipes,
+    help="Of theirs in flight; more keeps a GPU fuller.",
+)
 @setting("--cache-mb", type=click.IntRange(0), default=0, help="Memory for repeated requests' results; 0 is off.")
 @click.option("--as-worker", "shared", is_flag=True, hidden=True)
 def orchestrator(**settings: Any) -> None:
     """Run the orchestrator, which serves the public API."""
-    from kitchenscale.orchestrator.admission import Capacity
-    from kitchenscale.process.services import Orchestration, run_orchestrator
+    from kitchenscale.process.orchestrator import OrchestratorOptions, run_orchestrator
     from kitchenscale.process.workers import run_workers
 
-    listening = listening_from("orchestrator", settings)
+    listening = server_options("orchestrator", settings)
     if settings["workers"] > 1 and not listening.shared:
         asyncio.run(run_workers(settings["workers"], sys.argv[sys.argv.index("orchestrator") + 1 :], listening))
         return
     maxima = {name.removeprefix("max_"): value for name, value in settings.items() if name.startswith("max_")}
-    chosen = Orchestration(
+    chosen = OrchestratorOptions(
         {task: settings[f"{task}_target"] for task in TASKS},
         client_tls(settings) if settings["tls_ca"] else None,
         Limits(**{name: maxima[name] for name in Limits.__dataclass_fields__ if name in maxima}),
         Capacity(**{name: maxima[name] for name in Capacity.__dataclass_fields__}),
         settings["cache_mb"],
     )
-    run_orchestrator(chosen, replace(listening, metrics_port=None) if listening.shared else listening)
+    asyncio.run(run_orchestrator(chosen, replace(listening, metrics_port=None) if listening.shared else listening))
 
 
 @serve.command()
 @process_settings(WEB_PORT, METRICS_PORT + len(TASKS) + 1)
-@setting("--target", default=f"127.0.0.1:{PORT}", help="The orchestrator: NAME:PORT, or IP:PORT,IP:PORT.")
+@setting("--target", default=f"127.0.0.1:{DEFAULT_PORT}", help="The orchestrator: NAME:PORT, or IP:PORT,IP:PORT.")
 @trust_settings
 def web(**settings: Any) -> None:
     """Run the web page and the JSON API, in front of an orchestrator."""
     from kitchenscale.web.server import run_web
 
-    listening = listening_from("web", settings)
+    listening = server_options("web", settings)
     asyncio.run(run_web(settings["target"], client_tls(settings) if settings["tls_ca"] else None, listening))
-
-
-@click.command(context_settings={"allow_interspersed_args": False})
-@setting("--port", type=click.IntRange(0, 65532), default=PORT, help="The orchestrator's; the predictors' follow it.")
-@setting("--metrics-port", type=click.IntRange(0, 65531), default=METRICS_PORT, help="Likewise; 0 takes any free ones.")
-@setting("--web-port", type=_ANY_PORT, default=WEB_PORT, help="For the page and the JSON API.")
-@setting("--no-web", is_flag=True, help="Start only the four gRPC services.")
-@model_settings
-@_workers_setting
-@_log_setting("warning")
-@click.argument("command", nargs=-1, type=click.UNPROCESSED)
-def up(port: int, metrics_port: int, web_port: int, no_web: bool, command: tuple[str, ...], **settings: Any) -> int:
-    """Run all the services on loopback until Ctrl-C, or while COMMAND runs with KITCHENSCALE_TARGET set.
-
-    Any other setting of a service reaches it as its KITCHENSCALE_* variable.
-    """
-    from kitchenscale.process.children import first_to_end
-    from kitchenscale.process.lifecycle import stop_event
-    from kitchenscale.process.stack import running_stack
-
-    async def run() -> int:
-        stop = stop_event()
-        passed = {variable(name): str(value) for name, value in settings.items() if value is not None}
-        async with running_stack(port, metrics_port, None if no_web else web_port, passed) as (children, found):
-            for name, about in found.items():
-                metrics = f"http://127.0.0.1:{about['metrics_port']}/metrics"
-                click.echo(f"{name:<13}{about['address']:<24}pid {about['pid']:<8}{metrics}", err=bool(command))
-            if command:
-                return await _run_beside(command, found["orchestrator"]["address"], stop)
-            page = "" if no_web else f" The page is at http://{found['web']['address']}/ ."
-            click.echo(f"Ready.{page} Ctrl-C stops them all.")
-            if dead := await first_to_end(children, stop):
-                raise SetupError(f"the {dead.component} service ended with status {dead.process.returncode}")
-        return 0
-
-    Bundle(settings["bundle"] or DEFAULT_BUNDLE)  # so that a bad one is named once, not by each service
-    return asyncio.run(run())
-
-
-async def _run_beside(command: tuple[str, ...], target: str, stop: asyncio.Event) -> int:
-    from kitchenscale.process.children import Child, first_to_end
-
-    child = Child(
-        "command", await asyncio.create_subprocess_exec(*command, env=os.environ | {"KITCHENSCALE_TARGET": target})
-    )
-    await first_to_end([child], stop)
-    await child.stop()
-    return abs(await child.process.wait())

@@ -10,7 +10,7 @@ from pathlib import PurePath
 from kitchenscale.errors import InvalidInput
 from kitchenscale.files.decoding import read_pieces
 from kitchenscale.files.json_files import read_json, read_json_lines
-from kitchenscale.files.records import Row
+from kitchenscale.files.records import Record
 from kitchenscale.files.tables import find_header, read_table
 from kitchenscale.files.text import read_pasted
 
@@ -19,8 +19,8 @@ _HEAD_LINES, _HEAD_CHARACTERS = 50, 1 << 16
 _JSON = re.compile(r'\s*(?:\{|\[\s*[\[{\]"])')
 
 
-def read_recipes(stream: BufferedReader, name: str = "", input_format: str = "auto") -> Iterator[Row]:
-    """A refused recipe is a Row with an error. Raises InvalidInput if the rest of the file cannot be read."""
+def read_recipes(stream: BufferedReader, name: str = "", input_format: str = "auto") -> Iterator[Record]:
+    """A refused recipe is a Record with an error. Raises InvalidInput if the rest of the file cannot be read."""
     pieces = read_pieces(stream)
     head: list[str] = []
     while (

@@ -4,19 +4,19 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from kitchenscale.files.records import Row
+from kitchenscale.files.records import Record
 from kitchenscale_client import InvalidRecipe, KitchenScaleError, Recipe, Result
 
 One = Callable[[Recipe], Result]
 Many = Callable[[list[Recipe]], list[Result]]
-Answered = tuple[Row, Result | None]
+Answered = tuple[Record, Result | None]
 
 _RECIPES, _LINES, _CHARACTERS = 64, 2000, 200_000  # a batch's; far below a server's limits
 _BATCHES_IN_FLIGHT = 3
 _THE_RECIPES_OWN_FAULT = ("INVALID_ARGUMENT", "FAILED_PRECONDITION", "INTERNAL")
 
 
-def answer_rows(rows: Iterable[Row], one: One, many: Many | None = None) -> Generator[Answered, None, None]:
+def answer_records(rows: Iterable[Record], one: One, many: Many | None = None) -> Generator[Answered, None, None]:
     """A refused recipe comes back with its row's error set. If the service itself fails, that is raised."""
     pool = ThreadPoolExecutor(_BATCHES_IN_FLIGHT)
     pending: deque[Future[list[Answered]]] = deque()
@@ -31,8 +31,8 @@ def answer_rows(rows: Iterable[Row], one: One, many: Many | None = None) -> Gene
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    batch: list[Row] = []
+def _batches(rows: Iterable[Record]) -> Iterator[list[Record]]:
+    batch: list[Record] = []
     lines = characters = 0
     for row in rows:
         own_lines, own_characters = len(row.recipe.ingredients) if row.recipe else 0, len(repr(row.recipe))
@@ -47,7 +47,7 @@ def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
         yield batch
 
 
-def _answer(batch: list[Row], one: One, many: Many | None) -> list[Answered]:
+def _answer(batch: list[Record], one: One, many: Many | None) -> list[Answered]:
     recipes = [row.recipe for row in batch if row.recipe]
     try:
         results = iter(many(recipes) if many and recipes else ())
@@ -56,7 +56,7 @@ def _answer(batch: list[Row], one: One, many: Many | None) -> list[Answered]:
     return [_settle(row, row.recipe, next(results, None), one) if row.recipe else (row, None) for row in batch]
 
 
-def _settle(row: Row, recipe: Recipe, result: Result | None, one: One) -> Answered:
+def _settle(row: Record, recipe: Recipe, result: Result | None, one: One) -> Answered:
     """A recipe that the batch did not answer goes again alone, where the client retries it."""
     try:
         if result and result.error and result.error.code in _THE_RECIPES_OWN_FAULT:

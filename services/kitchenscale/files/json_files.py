@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from kitchenscale.errors import InvalidInput
 from kitchenscale.files.decoding import LONGEST_PIECE
-from kitchenscale.files.records import INGREDIENTS, Row, key, to_row
+from kitchenscale.files.records import INGREDIENTS, Record, key, to_record
 
 _LONGEST_VALUE = 64 << 20  # characters
 _SPACE = re.compile(r"\s*")
@@ -14,23 +14,23 @@ _HOLDERS = ("recipes", "graph", "mainentity", "itemlistelement", "item", "items"
 _DECODER = json.JSONDecoder(strict=False)  # pasted text brings raw tabs
 
 
-def read_json_lines(pieces: Iterator[str]) -> Iterator[Row]:
+def read_json_lines(pieces: Iterator[str]) -> Iterator[Record]:
     """A broken line is refused, and the rest go on."""
     for number, line in enumerate(pieces, 1):
         place = f"line {number}"
         if len(line) == LONGEST_PIECE and not line.endswith("\n"):
             next((piece for piece in pieces if piece.endswith("\n")), None)
-            yield Row(place, None, None, f"the line is longer than {LONGEST_PIECE:,} characters")
+            yield Record(place, None, None, f"the line is longer than {LONGEST_PIECE:,} characters")
         elif line.strip(" \t\n\xa0\x1a"):
             try:
                 value = _DECODER.decode(line.strip().removesuffix(","))
             except (ValueError, RecursionError) as error:
-                yield Row(place, None, None, _fault(error))
+                yield Record(place, None, None, _fault(error))
             else:
                 yield from _rows(place, value)
 
 
-def read_json(pieces: Iterator[str]) -> Iterator[Row]:
+def read_json(pieces: Iterator[str]) -> Iterator[Record]:
     """Objects, or arrays of them. An array is read an element at a time."""
     text = _Text(pieces)
     while opening := text.peek():
@@ -49,7 +49,7 @@ def read_json(pieces: Iterator[str]) -> Iterator[Row]:
         text.skip()
 
 
-def _rows(place: str, value: object) -> Iterator[Row]:
+def _rows(place: str, value: object) -> Iterator[Record]:
     """A recipe, or those held inside a wrapper or a JSON-LD graph. The page's other nodes are passed over."""
     pending = [(value, False)]
     while pending:
@@ -57,13 +57,13 @@ def _rows(place: str, value: object) -> Iterator[Row]:
         if isinstance(node, list) and any(isinstance(each, dict) for each in node):
             pending += [(each, nested) for each in reversed(node)]
         elif not isinstance(node, dict):
-            yield from () if nested else [to_row(place, node)]
+            yield from () if nested else [to_record(place, node)]
         elif (fields := {key(name): each for name, each in node.items()}).keys() & INGREDIENTS or _is_recipe(node):
-            yield to_row(place, node)
+            yield to_record(place, node)
         elif held := [fields[name] for name in _HOLDERS if isinstance(fields.get(name), list | dict)]:
             pending += [(each, True) for each in reversed(held)]
         elif "@type" not in node and "@id" not in node:
-            yield to_row(place, node)
+            yield to_record(place, node)
 
 
 def _is_recipe(node: dict[str, object]) -> bool:

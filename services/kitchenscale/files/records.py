@@ -25,7 +25,7 @@ _NOTHING = ("", "na", "nan", "null", "none")
 _PLAIN_NUMBER = re.compile(r"[-+]?\d{1,9}(\.\d{1,2}|\.0+|(\.\d+)?[eE][-+]?\d\d?)?", re.A)
 
 
-class Row(NamedTuple):
+class Record(NamedTuple):
     """One recipe of a file, or the reason that it is refused."""
 
     place: str  # such as "line 12"
@@ -39,22 +39,28 @@ def key(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
-def to_row(place: str, record: object) -> Row:
+def to_record(place: str, record: object) -> Record:
     if not isinstance(record, Mapping):
-        return Row(place, None, None, f"a recipe must be an object, not {type(record).__name__}")
+        return Record(place, None, None, f"a recipe must be an object, not {type(record).__name__}")
     fields = {key(name): value for name, value in record.items()}
     given = first(fields, ID)
-    identity = given if given is None or type(given) in (str, int) else str(given) if isinstance(given, float) else None
+    identity = _identity(given)
     try:
         if identity is None and given is not None:
             raise InvalidRecipe(f"id must be text or a number, not {type(given).__name__}")
-        return Row(place, identity, _recipe(fields, "" if identity is None else str(identity)))
+        return Record(place, identity, _recipe(fields, "" if identity is None else str(identity)))
     except InvalidRecipe as error:
-        return Row(place, identity, None, str(error))
+        return Record(place, identity, None, str(error))
 
 
 def first(fields: Mapping[str, Any], names: tuple[str, ...]) -> Any:
     return next((fields[name] for name in names if fields.get(name) not in (None, "")), None)
+
+
+def _identity(given: Any) -> str | int | None:
+    if isinstance(given, float):
+        return str(given)
+    return given if type(given) in (str, int) else None
 
 
 def _recipe(fields: Mapping[str, Any], identity: str) -> Recipe:
@@ -80,7 +86,9 @@ def _recipe(fields: Mapping[str, Any], identity: str) -> Recipe:
 def _tags(value: Any) -> list[Any]:
     if isinstance(value, str):
         return [tag.strip() for tag in re.split(r"[,;|\n]", value) if tag.strip()]
-    return value if isinstance(value, list) else [] if value is None else [value]
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
 
 
 def _yield(value: Any) -> Any:
@@ -88,7 +96,9 @@ def _yield(value: Any) -> Any:
         value = max(value, key=lambda each: len(each) if isinstance(each, str) else 0, default=None)
     if isinstance(value, Mapping) and type(value.get("value")) in (str, int, float):
         return f"{value['value']} {value.get('unitText') or ''}".strip()
-    return str(value) if type(value) in (int, float) else "" if value is None else value
+    if value is None:
+        return ""
+    return str(value) if type(value) in (int, float) else value
 
 
 def _ingredient(entry: Any) -> Any:
@@ -113,5 +123,7 @@ def _ingredient(entry: Any) -> Any:
 
 def _unit(written: str) -> str | None:
     written = written.strip()
+    if written in UNIT.number:
+        return written
     found = read_unit(written, 0)
-    return written if written in UNIT.number else found[0] if found and found[1] == len(written) else None
+    return found[0] if found and found[1] == len(written) else None

@@ -13,7 +13,7 @@ from warnings import catch_warnings
 
 from kitchenscale.errors import InvalidInput
 from kitchenscale.files import records
-from kitchenscale.files.records import Row, first, key, to_row
+from kitchenscale.files.records import Record, first, key, to_record
 from kitchenscale.reading import plain_text
 
 _DELIMITERS = ",;\t|"
@@ -58,8 +58,8 @@ class _Draft:
         names = (records.ID, records.TITLE, ("row",))
         return not self.whole and all(_plain(cells, each) in ("", _plain(self.cells, each)) for each in names)
 
-    def finish(self) -> Row:
-        row = to_row(self.place, self.cells | {"ingredients": self.ingredients or None})
+    def finish(self) -> Record:
+        row = to_record(self.place, self.cells | {"ingredients": self.ingredients or None})
         listed = first(self.cells, records.INGREDIENTS) or ""
         if len(self.ingredients) == 1 and not self.whole and listed.count(", ") > 1:
             self.error = 'commas cannot tell the ingredients apart: put a line break, "|" or ";" between them'
@@ -70,7 +70,7 @@ def _plain(cells: dict[str, str], names: tuple[str, ...]) -> str:
     return plain_text(first(cells, names) or "").casefold()
 
 
-def read_table(pieces: Iterator[str], header: Header | None) -> Iterator[Row]:
+def read_table(pieces: Iterator[str], header: Header | None) -> Iterator[Record]:
     if header is None:
         raise InvalidInput('no header row names an "ingredients" or "ingredient" column')
     if twice := sorted(name for name in _KNOWN - {"ingredient"} if header.columns.count(name) > 1):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from kitchenscale.files.records import Row, to_row
+from kitchenscale.files.records import Record, to_record
 from kitchenscale.reading import Kind, plain_text, read_line, read_servings
 
 _MOST_LINES = 10_001  # of one recipe: past any limit, and memory stays flat
@@ -23,7 +23,7 @@ _FIELD = re.compile(r"(title|tags|keywords|cuisine|category|categories) ?: ?(.*)
 _TIMING = re.compile(r"(?:prep(?:aration)?|cook(?:ing)?|bak(?:e|ing)|total|active|ready)(?: time\b| in\b| ?:)", re.I)
 
 
-def read_pasted(pieces: Iterable[str]) -> Iterator[Row]:
+def read_pasted(pieces: Iterable[str]) -> Iterator[Record]:
     """Recipes stand between lines of "---" that follow a blank line; one right under text underlines it."""
     block: list[str] = []
     start = 1
@@ -32,10 +32,10 @@ def read_pasted(pieces: Iterable[str]) -> Iterator[Row]:
             block += [piece.strip(" \t\n\xa0\x1a")][: _MOST_LINES - len(block)]
         elif block and (not block[-1] or (sum(map(bool, block)) > 1 and not _INGREDIENTS.fullmatch(_bare(block[-1])))):
             if any(block):
-                yield to_row(f"line {start}", _record(block))
+                yield to_record(f"line {start}", _record(block))
             block, start = [], number + 1
     if any(block):
-        yield to_row(f"line {start}", _record(block))
+        yield to_record(f"line {start}", _record(block))
 
 
 def _record(block: list[str]) -> dict[str, object]:

@@ -4,9 +4,9 @@ import csv
 import json
 import re
 from dataclasses import asdict
-from typing import Any, Protocol, TextIO
+from typing import IO, Any, Protocol
 
-from kitchenscale.files.records import Row
+from kitchenscale.files.records import Record
 from kitchenscale.measures.numerals import write_number
 from kitchenscale_client import Estimate, Line, Notice, Result
 
@@ -16,9 +16,9 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069
 
 
 class Writer(Protocol):
-    def __init__(self, out: TextIO) -> None: ...
+    def __init__(self, out: IO[str]) -> None: ...
 
-    def write(self, row: Row, result: Result | None) -> None:
+    def write(self, row: Record, result: Result | None) -> None:
         """With no result, `row.error` says why."""
 
 
@@ -57,10 +57,10 @@ def _remarks(line: Line) -> list[str]:
 
 
 class JsonLinesWriter:
-    def __init__(self, out: TextIO) -> None:
+    def __init__(self, out: IO[str]) -> None:
         self._out = out
 
-    def write(self, row: Row, result: Result | None) -> None:
+    def write(self, row: Record, result: Result | None) -> None:
         fields: dict[str, Any] = {"id": row.id, "error": row.error, "place": row.place}
         if result:
             fields = {
@@ -77,12 +77,12 @@ class JsonLinesWriter:
 class CsvWriter:
     """A row for each ingredient. `row` numbers the recipes."""
 
-    def __init__(self, out: TextIO) -> None:
+    def __init__(self, out: IO[str]) -> None:
         self._csv = csv.DictWriter(out, _COLUMNS, extrasaction="ignore", lineterminator="\n")
         self._csv.writeheader()
         self._count = 0
 
-    def write(self, row: Row, result: Result | None) -> None:
+    def write(self, row: Record, result: Result | None) -> None:
         self._count += 1
         if result is None:
             self._put({"row": self._count, "id": row.id, "error": f"{row.place}: {row.error}"})
@@ -115,10 +115,10 @@ def _cell(value: object) -> object:
 class TextWriter:
     """The ingredient list, in a form that can be read again. Estimates say "about"."""
 
-    def __init__(self, out: TextIO) -> None:
+    def __init__(self, out: IO[str]) -> None:
         self._out, self._separator = out, ""
 
-    def write(self, row: Row, result: Result | None) -> None:
+    def write(self, row: Record, result: Result | None) -> None:
         if result is None:
             return
         size = f"Serves {write_number(result.servings)}" if result.servings else ""
@@ -133,14 +133,14 @@ class TextWriter:
 
 
 class TableWriter:
-    def __init__(self, out: TextIO) -> None:
+    def __init__(self, out: IO[str]) -> None:
         from rich.console import Console  # slow to import, and bulk work has no use for it
 
         self._console = Console(
             file=out, markup=False, emoji=False, highlight=False, width=None if out.isatty() else 120
         )
 
-    def write(self, row: Row, result: Result | None) -> None:
+    def write(self, row: Record, result: Result | None) -> None:
         from rich import box
         from rich.table import Column, Table
 
@@ -154,10 +154,12 @@ class TableWriter:
             notes, name = _remarks(line), printable(line.name)
             if estimate := line.estimate:
                 notes = ["estimated", *["to the cook's taste"] * estimate.discretionary, *notes]
-                span = likely_range(estimate) if estimate.low < estimate.high else ""
+                span = likely_range(estimate) if estimate.has_interval else ""
                 table.add_row(f"~ {estimate.text}", name, span, "; ".join(notes), style="cyan")
             elif line.source != "blank":
-                style = "bold" if line.source == "heading" else "yellow" if notes else None
+                style = "yellow" if notes else None
+                if line.source == "heading":
+                    style = "bold"
                 table.add_row(line.measure.text if line.measure else "", name, "", "; ".join(notes), style=style)
         self._console.print(table)
         self._console.print("".join(f"Note: {warning.message}\n" for warning in result.warnings))

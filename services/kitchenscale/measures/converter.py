@@ -12,24 +12,29 @@ from kitchenscale.measures.units import COUNT, UNITS, VOLUME, WEIGHT
 US, METRIC = "us", "metric"
 SPOONS = ("drop", "pinch", "dash", "teaspoon", "tablespoon")  # at home in either system
 
-# Each unit serves amounts below its bound, in ml or g.
-_LADDERS = {
-    (US, VOLUME): (("drop", 0.2), ("pinch", 0.43), ("teaspoon", 14), ("tablespoon", 56), ("cup", 2900),
-                   ("quart", 11000), ("gallon", math.inf)),
-    (METRIC, VOLUME): (("drop", 0.2), ("pinch", 0.43), ("teaspoon", 14), ("tablespoon", 48), ("ml", 950),
-                       ("l", math.inf)),
-    (US, WEIGHT): (("ounce", 440), ("lb", math.inf)),
-    (METRIC, WEIGHT): (("g", 950), ("kg", math.inf)),
-    (US, COUNT): (("piece", math.inf),),
-    (METRIC, COUNT): (("piece", math.inf),),
-}  # fmt: skip
+# For each system and type, its units from the smallest up. Each serves amounts below its bound, in ml or g.
+_SMALL_VOLUMES = {"drop": 0.2, "pinch": 0.43, "teaspoon": 14}
+_USUAL_UNITS: dict[str, dict[str, dict[str, float]]] = {
+    US: {
+        VOLUME: {**_SMALL_VOLUMES, "tablespoon": 56, "cup": 2900, "quart": 11000, "gallon": math.inf},
+        WEIGHT: {"ounce": 440, "lb": math.inf},
+        COUNT: {"piece": math.inf},
+    },
+    METRIC: {
+        VOLUME: {**_SMALL_VOLUMES, "tablespoon": 48, "ml": 950, "l": math.inf},
+        WEIGHT: {"g": 950, "kg": math.inf},
+        COUNT: {"piece": math.inf},
+    },
+}
 _LARGEST_METRIC_SPOONFUL = 62  # ml
-_SAID_OTHERWISE = (("teaspoon", 3), ("tablespoon", 8))  # a cook says 1 tablespoon, and 1/2 cup
+_SAID_OTHERWISE = {"teaspoon": 3, "tablespoon": 8}  # a cook says 1 tablespoon, and 1/2 cup
 _PAPER_FRACTIONS = (0, 1 / 16, 1 / 8, 1 / 4, 1 / 3, 3 / 8, 1 / 2, 5 / 8, 2 / 3, 3 / 4, 7 / 8, 1)
 _NEAR, _PINNED_NEAR, _FAITHFUL = 1.24, 1.5, 1.025  # ratios between an amount and what is shown for it
 
 
 class Shown(NamedTuple):
+    """An amount as a cook is shown it."""
+
     unit: str
     value: float
     text: str
@@ -63,7 +68,7 @@ def as_paper(amount: float, unit: str) -> Shown:
 def rescaled(amount: float, written: str, system: str) -> Shown:
     """As close to a known amount as can be measured: 48 teaspoons become 1 cup, and 5 tablespoons stay."""
     kind = UNITS[written].type
-    ladder = [unit for unit, _ in _LADDERS[system, kind]]
+    ladder = list(_USUAL_UNITS[system][kind])
     usual = _usual_unit(amount, kind, system)
     choices: Sequence[str] = [usual, *ladder[: ladder.index(usual)][-1:]]
     if written in ("drop", "pinch", "dash") and amount < UNITS["teaspoon"].size / 3:
@@ -74,7 +79,10 @@ def rescaled(amount: float, written: str, system: str) -> Shown:
 
 
 def system_of(unit: str) -> str | None:
-    return None if unit in SPOONS or unit == "piece" else METRIC if UNITS[unit].metric else US
+    """None for a unit that is at home in both."""
+    if unit in SPOONS or unit == "piece":
+        return None
+    return METRIC if UNITS[unit].metric else US
 
 
 @lru_cache(16_384)  # predictors answer on a grid, so the same amounts recur
@@ -82,7 +90,7 @@ def _if_it_suits(amount: float, unit: str, kind: str, system: str) -> Shown | No
     if unit not in ROUND or not _belongs(unit, amount, kind, system):
         return None
     shown = _snap(amount, unit, ROUND)
-    return shown if ratio(shown.amount, amount) <= _NEAR and shown[:2] not in _SAID_OTHERWISE else None
+    return shown if ratio(shown.amount, amount) <= _NEAR and shown.value != _SAID_OTHERWISE.get(unit) else None
 
 
 @lru_cache(4096)
@@ -97,7 +105,7 @@ def _belongs(unit: str, amount: float, kind: str, system: str) -> bool:
 
 
 def _usual_unit(amount: float, kind: str, system: str) -> str:
-    return next(unit for unit, bound in _LADDERS[system, kind] if amount < bound)
+    return next(unit for unit, bound in _USUAL_UNITS[system][kind].items() if amount < bound)
 
 
 def _snap(amount: float, unit: str, marks: Marks) -> Shown:
@@ -110,4 +118,5 @@ def _show(value: float, unit: str) -> Shown:
 
 
 def ratio(one: float, other: float) -> float:
+    """The larger over the smaller."""
     return max(one / other, other / one)

@@ -9,6 +9,7 @@ BINS = STEPS * EXPONENTS
 
 
 def to_bin(amount: float) -> int:
+    """The nearest bin; an amount off the grid gets the first or the last."""
     return min(max(round((math.log10(amount) - LOWEST_EXPONENT) * STEPS), 0), BINS - 1)
 
 

@@ -13,12 +13,14 @@ FORMAT_VERSION = 1
 DEFAULT_BUNDLE = Path(__file__).parents[1] / "default_bundle"
 MANIFEST, TOKENIZER, FOODS = "manifest.json", "tokenizer.json", "foods.txt"
 TASKS = ("type", "unit", "quantity")
-CHECKING = "checking"
-CAPABILITIES = ("counts", "known_amounts", "intervals", CHECKING)
+COUNTS, CHECKING = "counts", "checking"
+CAPABILITIES = (COUNTS, "known_amounts", "intervals", CHECKING)
 
 
 @dataclass(frozen=True)
 class Manifest:
+    """What a bundle says of itself. Its version is a hash of all this, the files' checksums included."""
+
     layout: str
     precision: str
     types: list[str]
@@ -57,6 +59,7 @@ class Bundle:
             raise SetupError(f"the bundle {folder} has labels unknown to this release: {', '.join(sorted(unknown))}")
 
     def read(self, name: str) -> bytes:
+        """One of its files, checked against the manifest."""
         path = self.folder / name
         try:
             content = path.read_bytes()

@@ -15,12 +15,16 @@ class QueryLine(NamedTuple):
 
 
 class Target(NamedTuple):
-    line: int
+    """A line to predict."""
+
+    line: int  # its index in the query
     type: str | None = None  # the unit and quantity predictors need it
     observed: float | None = None  # a hidden amount whose tail probability is wanted
 
 
 class Query(NamedTuple):
+    """A recipe as a predictor sees it, with the amounts of its targets hidden."""
+
     title: str
     tags: Sequence[str]
     servings: float | None
@@ -30,7 +34,7 @@ class Query(NamedTuple):
 
 class TypeAnswer(NamedTuple):
     probabilities: dict[str, float]
-    unfamiliar: bool
+    unfamiliar: bool  # the food was seldom or never met in training
 
 
 class UnitAnswer(NamedTuple):
@@ -38,6 +42,8 @@ class UnitAnswer(NamedTuple):
 
 
 class QuantityAnswer(NamedTuple):
+    """Amounts are in ml, g or pieces, and `low` to `high` is the 80% interval."""
+
     median: float
     low: float
     high: float

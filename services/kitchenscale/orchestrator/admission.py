@@ -16,6 +16,8 @@ _SMOOTHING = 0.05
 
 @dataclass(frozen=True)
 class Capacity:
+    """The most work in flight."""
+
     single_calls: int = 1024
     bulk_calls: int = 32
     bulk_recipes: int = 256  # in flight, over all batches and streams

@@ -3,59 +3,65 @@
 import hashlib
 import time
 from collections import OrderedDict
+from dataclasses import asdict, replace
+from typing import NamedTuple
 
 from kitchenscale import metrics
-from kitchenscale_client.v1.recipe_pb2 import Recipe
-from kitchenscale_client.v1.result_pb2 import Result
+from kitchenscale.orchestrator.recipes import Request
+from kitchenscale_client.results import ModelVersions
 
 _TRUSTED_FOR = 1.0  # seconds
 
 
+class _Stored(NamedTuple):
+    result: bytes
+    versions: dict[str, str]  # of the predictors that it needed
+
+
 class ResultCache:
-    """A result is found only under the whole request and the model versions that the predictors last reported.
+    """Holds serialized results. One is found only under its whole request, and the model versions last reported.
 
     Those are learnt from answers. When none has come for a second, one lookup misses, to ask again.
     """
 
     def __init__(self, most_bytes: int) -> None:
         self._room = most_bytes
-        self._results: OrderedDict[bytes, bytes] = OrderedDict()
+        self._stored: OrderedDict[bytes, _Stored] = OrderedDict()
         self._versions: dict[str, str] = {}
         self._heard = 0.0
         self._hits, self._misses = metrics.CACHE_LOOKUPS.labels("hit"), metrics.CACHE_LOOKUPS.labels("miss")
 
     @staticmethod
-    def key(recipe: Recipe, *rest: object) -> bytes:
+    def key(request: Request) -> bytes:
         """The caller's id changes no answer, so it is left out."""
-        anonymous = Recipe()
-        anonymous.CopyFrom(recipe)
-        anonymous.ClearField("id")
-        return hashlib.sha256(repr((anonymous.SerializeToString(deterministic=True), rest)).encode()).digest()
+        return hashlib.sha256(repr(replace(request, recipe=replace(request.recipe, id=""))).encode()).digest()
 
-    def get(self, key: bytes, recipe_id: str) -> Result | None:
-        stored = self._results.get(key)
-        result = None if stored is None else Result.FromString(stored)
-        if result is None or not self._current(result):
+    def get(self, key: bytes) -> bytes | None:
+        stored = self._stored.get(key)
+        if stored is None or not self._current(stored):
             self._misses.inc()
             return None
-        self._results.move_to_end(key)
+        self._stored.move_to_end(key)
         self._hits.inc()
-        result.id = recipe_id
-        return result
+        return stored.result
 
-    def put(self, key: bytes, result: Result) -> None:
-        self._versions.update((field.name, version) for field, version in result.model_versions.ListFields())
-        if result.model_versions.type:
+    def put(self, key: bytes, result: bytes, versions: ModelVersions) -> None:
+        needed = {task: version for task, version in asdict(versions).items() if version}
+        self._versions |= needed
+        if versions.type:
             self._heard = time.monotonic()
-        if key in self._results:
-            self._room += len(key) + len(self._results.pop(key))
-        self._results[key] = stored = result.SerializeToString()
-        self._room -= len(key) + len(stored)
+        if key in self._stored:
+            self._forget(key)
+        self._stored[key] = _Stored(result, needed)
+        self._room -= len(key) + len(result)
         while self._room < 0:
-            self._room += sum(map(len, self._results.popitem(last=False)))
+            self._forget(next(iter(self._stored)))
 
-    def _current(self, result: Result) -> bool:
+    def _forget(self, key: bytes) -> None:
+        self._room += len(key) + len(self._stored.pop(key).result)
+
+    def _current(self, stored: _Stored) -> bool:
         if (now := time.monotonic()) - self._heard > _TRUSTED_FOR:
             self._heard = now
             return False
-        return all(self._versions[field.name] == version for field, version in result.model_versions.ListFields())
+        return stored.versions.items() <= self._versions.items()

@@ -1,4 +1,4 @@
-"""Works on many items at once and answers in order, with back-pressure."""
+"""Ways to run coroutines side by side that leave none behind."""
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterable, Callable, Coroutine
@@ -38,3 +38,15 @@ async def in_order(
         while not started.empty():
             if task := started.get_nowait():
                 task.cancel()
+
+
+async def together(*work: Coroutine[Any, Any, Any]) -> list[Any]:
+    """As `gather`, but the first failure cancels the rest."""
+    if len(work) == 1:
+        return [await work[0]]
+    tasks = [asyncio.ensure_future(each) for each in work]
+    try:
+        return await asyncio.gather(*tasks)
+    finally:
+        for task in tasks:
+            task.cancel()

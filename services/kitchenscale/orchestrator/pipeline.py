@@ -1,92 +1,68 @@
-"""Chains the three predictors for one recipe."""
+"""Takes one recipe from request to answer."""
 
-import asyncio
 import time
-from collections.abc import Coroutine
-from typing import Any, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
-from kitchenscale import metrics
-from kitchenscale.measures.units import UNITS
+from kitchenscale.limits import Limits
 from kitchenscale.model.queries import QuantityAnswer, Query, Target, TypeAnswer, UnitAnswer
-from kitchenscale.orchestrator.checking import folds
-from kitchenscale.orchestrator.estimates import Guess, rank_types
-from kitchenscale.orchestrator.recipes import Choices, Entry, ReadRecipe
-from kitchenscale.orchestrator.results import Findings, write_result
+from kitchenscale.orchestrator.checking import expect_amounts
+from kitchenscale.orchestrator.concurrency import together
+from kitchenscale.orchestrator.estimates import LinePrediction, rank_types
+from kitchenscale.orchestrator.monitoring import STAGES, count_estimates
+from kitchenscale.orchestrator.queries import build_query, with_types
+from kitchenscale.orchestrator.recipes import Request, read_recipe
+from kitchenscale.orchestrator.results import build_result
 from kitchenscale.predictors.calls import Answer, Answers, Call, Predictor
-from kitchenscale.reading import Kind
-from kitchenscale_client.v1.result_pb2 import Result
-
-STAGES = {stage: metrics.STAGE_SECONDS.labels(stage) for stage in ("read", "type", "unit", "quantity", "convert")}
+from kitchenscale_client.results import ModelVersions, Result
 
 
-class Orchestrator(NamedTuple):
+class Predictors(NamedTuple):
+    """In the order of TASKS. Each may be in this process or behind gRPC."""
+
     type: Predictor[TypeAnswer]
     unit: Predictor[UnitAnswer]
     quantity: Predictor[QuantityAnswer]
 
-    async def complete(
-        self,
-        recipe: ReadRecipe,
-        choices: Choices,
-        call: Call,
-        *,
-        only: int | None = None,
-        check: bool = False,
-        factor: float | None = None,
-    ) -> Result:
-        """Estimate the missing amounts, or `only` the one at that index."""
-        findings = Findings()
-        missing = recipe.indexes(Kind.MISSING) if only is None else [only]
-        work = [self._estimate(recipe, missing, choices, call, findings)] if missing else []
-        work += [self._expect(recipe, fold, call, findings) for fold in folds(recipe)] if check else []
-        await together(*work)
-        with STAGES["convert"].time():
-            return write_result(recipe, findings, choices, factor)
 
-    async def _estimate(
-        self, recipe: ReadRecipe, missing: list[int], choices: Choices, call: Call, findings: Findings
-    ) -> None:
-        """Types first; then units and quantities together, given those types."""
-        query = recipe.query([Target(index) for index in missing])
-        types = await _ask("type", self.type, query, call)
+class Orchestrator:
+    def __init__(self, predictors: Predictors, limits: Limits) -> None:
+        self.predictors, self.limits = predictors, limits
+
+    async def answer(self, request: Request, call: Call) -> Result:
+        """Read the lines, predict their types, predict units and quantities together, and convert."""
+        with STAGES["read"].time():
+            recipe = read_recipe(request, self.limits)
+
+        query = build_query(recipe, [Target(index) for index in recipe.missing])
+        types = await _ask("type", self.predictors.type, call, query)
         ranked = [
-            rank_types(t, _allowed(recipe.entries[n], choices)) for n, t in zip(missing, types.targets, strict=True)
+            rank_types(each, recipe.allowed_types(n)) for n, each in zip(recipe.missing, types.targets, strict=True)
         ]
-        typed = query._replace(targets=[Target(t.line, r[0][0]) for t, r in zip(query.targets, ranked, strict=True)])
-        units, amounts = await together(
-            _ask("unit", self.unit, typed, call), _ask("quantity", self.quantity, typed, call)
+
+        typed = with_types(query, [next(iter(chances)) for chances in ranked])
+        ask_quantity = partial(_ask, "quantity", self.predictors.quantity, call)
+        units, quantities, expected = await together(
+            _ask("unit", self.predictors.unit, call, typed), ask_quantity(typed), expect_amounts(recipe, ask_quantity)
         )
-        for n, index in enumerate(missing):
-            findings.guesses[index] = Guess(
-                ranked[n], types.targets[n].unfamiliar, units.targets[n], amounts.targets[n]
-            )
-        findings.versions.update(type=types.model_version, unit=units.model_version, quantity=amounts.model_version)
 
-    async def _expect(self, recipe: ReadRecipe, fold: list[Target], call: Call, findings: Findings) -> None:
-        amounts = await _ask("quantity", self.quantity, recipe.query(fold), call)
-        findings.expected.update(zip((target.line for target in fold), amounts.targets, strict=True))
-        findings.versions.setdefault("quantity", amounts.model_version)
+        predictions = {
+            index: LinePrediction(ranked[n], types.targets[n].unfamiliar, units.targets[n], quantities.targets[n])
+            for n, index in enumerate(recipe.missing)
+        }
+        versions = ModelVersions(
+            types.model_version, units.model_version, quantities.model_version or expected.model_version
+        )
+        with STAGES["convert"].time():
+            result = build_result(recipe, predictions, expected.by_line, versions)
+        count_estimates(result)
+        return result
 
 
-async def _ask(stage: str, predictor: Predictor[Answer], query: Query, call: Call) -> Answers[Answer]:
+async def _ask(stage: str, predictor: Predictor[Answer], call: Call, query: Query) -> Answers[Answer]:
+    if not query.targets:
+        return Answers([], model_version="")
     started = time.monotonic()
     answers = await predictor.predict(query, call)
     STAGES[stage].observe(time.monotonic() - started)
     return answers
-
-
-def _allowed(entry: Entry, choices: Choices) -> tuple[str, ...]:
-    pinned = entry.pinned or choices.unit
-    return (UNITS[pinned].type,) if pinned else choices.types
-
-
-async def together(*work: Coroutine[Any, Any, Any]) -> list[Any]:
-    """As `gather`, but the first failure cancels the rest."""
-    if len(work) == 1:
-        return [await work[0]]
-    tasks = [asyncio.ensure_future(each) for each in work]
-    try:
-        return await asyncio.gather(*tasks)
-    finally:
-        for task in tasks:
-            task.cancel()

@@ -15,14 +15,16 @@ from kitchenscale.predictors.calls import Call, settle
 from kitchenscale.predictors.queue import RowQueue
 
 log = logging.getLogger(__name__)
-Row = TypeVar("Row")
+Input = TypeVar("Input")
 Output = TypeVar("Output")
 
 
 @dataclass(frozen=True)
-class Batching:
+class BatchOptions:
+    """How batches are formed, and when the device counts as stuck."""
+
     token_budget: int = 1024  # rows × the longest row's padded length
-    length_step: int | None = None
+    length_step: int | None = None  # the multiple to which the device pads, if it does
     queue_rows: int = 2048  # for single calls, and as many again for bulk
     wait: float = 0.0  # seconds that a batch may wait to fill
     stuck_after: float = 30.0  # seconds on one batch
@@ -30,23 +32,25 @@ class Batching:
 
 
 @dataclass(slots=True)
-class _Job(Generic[Row, Output]):
-    row: Row
+class _Job(Generic[Input, Output]):
+    row: Input
     length: int
     deadline: float
     queued: float
     future: asyncio.Future[Output]
 
 
-class Batcher(Generic[Row, Output]):
+class Batcher(Generic[Input, Output]):
     """A thread for each of the device's streams takes its share of what is queued, the moment that it is free.
 
     `probe` is a row known to be good. If the device fails on it too, the device is at fault and the batcher stops.
     """
 
-    def __init__(self, name: str, run: Callable[[list[Row]], Sequence[Output]], probe: Row, settings: Batching) -> None:
+    def __init__(
+        self, name: str, run: Callable[[list[Input]], Sequence[Output]], probe: Input, settings: BatchOptions
+    ) -> None:
         self._name, self._run, self._probe, self._settings = name, run, probe, settings
-        self._queue: RowQueue[_Job[Row, Output]] = RowQueue(settings.token_budget, settings.length_step)
+        self._queue: RowQueue[_Job[Input, Output]] = RowQueue(settings.token_budget, settings.length_step)
         self._changed = threading.Condition()
         self._stopped = False
         self._busy_since: dict[int, float] = {}  # by thread
@@ -66,7 +70,7 @@ class Batcher(Generic[Row, Output]):
     def healthy(self) -> bool:
         return not self._stopped and not self._stuck()
 
-    def submit(self, row: Row, length: int, call: Call) -> asyncio.Future[Output]:
+    def submit(self, row: Input, length: int, call: Call) -> asyncio.Future[Output]:
         """Queue a row. Cancelling the future keeps it from the device."""
         future: asyncio.Future[Output] = asyncio.get_running_loop().create_future()
         with self._changed:
@@ -93,7 +97,7 @@ class Batcher(Generic[Row, Output]):
         return bool(since) and time.monotonic() - min(since) >= self._settings.stuck_after
 
     def _work(self) -> None:
-        batch: list[_Job[Row, Output]] = []
+        batch: list[_Job[Input, Output]] = []
         try:
             while batch := self._next_batch():
                 self._attempt(batch)
@@ -107,9 +111,9 @@ class Batcher(Generic[Row, Output]):
             self._depth.set(0)
         _settle(batch, [self._down() for _ in batch])
 
-    def _next_batch(self) -> list[_Job[Row, Output]]:
+    def _next_batch(self) -> list[_Job[Input, Output]]:
         """Empty once the batcher is closed."""
-        batch: list[_Job[Row, Output]] = []
+        batch: list[_Job[Input, Output]] = []
         with self._changed:
             while not batch:
                 self._changed.wait_for(lambda: self._stopped or len(self._queue))
@@ -125,7 +129,7 @@ class Batcher(Generic[Row, Output]):
             self._waits.observe(now - job.queued)
         return batch
 
-    def _alive(self, job: _Job[Row, Output]) -> bool:
+    def _alive(self, job: _Job[Input, Output]) -> bool:
         if job.deadline <= time.monotonic():
             self._dropped["expired"].inc()
             _settle([job], [Expired(f"the deadline passed in the {self._name} predictor's queue")])
@@ -135,7 +139,7 @@ class Batcher(Generic[Row, Output]):
             return False
         return True
 
-    def _attempt(self, batch: list[_Job[Row, Output]]) -> None:
+    def _attempt(self, batch: list[_Job[Input, Output]]) -> None:
         """Run a batch. If it fails, run its halves, so that only the culprit fails."""
         try:
             self._sizes.observe(len(batch))
@@ -151,7 +155,7 @@ class Batcher(Generic[Row, Output]):
             self._dropped["failed"].inc()
             _settle(batch, [Failure(f"the {self._name} predictor failed on this recipe")])
 
-    def _timed(self, rows: list[Row]) -> Sequence[Output]:
+    def _timed(self, rows: list[Input]) -> Sequence[Output]:
         self._busy_since[threading.get_ident()] = started = time.monotonic()
         try:
             return self._run(rows)
@@ -165,7 +169,7 @@ class Batcher(Generic[Row, Output]):
         return PredictorDown(f"the {self._name} predictor's inference worker is stuck or has stopped")
 
 
-def _settle(jobs: list[_Job[Row, Output]], outcomes: Sequence[Output | Failure]) -> None:
+def _settle(jobs: list[_Job[Input, Output]], outcomes: Sequence[Output | Failure]) -> None:
     """Hand outcomes to the event loop, waking it once for all."""
     pairs = list(zip(jobs, outcomes, strict=True))
 

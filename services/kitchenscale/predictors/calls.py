@@ -37,11 +37,15 @@ def settle(future: asyncio.Future[Any], outcome: object) -> None:
 
 
 class Answers(NamedTuple, Generic[Answer]):
+    """An answer for each target of one query."""
+
     targets: Sequence[Answer]
     model_version: str
 
 
-class About(NamedTuple):
+class ModelInfo(NamedTuple):
+    """What a predictor is running."""
+
     model_version: str
     device: str
     precision: str
@@ -53,6 +57,6 @@ class Predictor(Protocol[Answer]):
 
     async def predict(self, query: Query, call: Call) -> Answers[Answer]: ...
 
-    async def about(self, call: Call) -> About: ...
+    async def about(self, call: Call) -> ModelInfo: ...
 
     async def close(self) -> None: ...

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -10,15 +11,19 @@ from typing import Any, NamedTuple
 from kitchenscale.errors import SetupError
 
 _LONGEST_DRAIN = 60.0  # seconds
+_STANDARD_ERROR = 2
 
 
 class Child(NamedTuple):
+    """A process that this one started."""
+
     component: str
     process: asyncio.subprocess.Process
+    ready_pipe: asyncio.StreamReader | None = None
 
     async def ready(self) -> dict[str, Any]:
-        """Its announcement."""
-        line = await self.process.stdout.readline() if self.process.stdout else b""
+        """Its ready message."""
+        line = await self.ready_pipe.read() if self.ready_pipe else b""
         if not line:
             raise SetupError(f"the {self.component} service did not start")
         announcement: dict[str, Any] = json.loads(line)
@@ -36,14 +41,24 @@ class Child(NamedTuple):
 
 async def spawn(component: str, arguments: Sequence[str], environment: Mapping[str, str]) -> Child:
     """In a session of its own, so that Ctrl-C reaches only the parent. It stops by itself if the parent dies."""
-    process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", "kitchenscale", "serve", component, *arguments, "--stop-with-stdin"),
-        stdin=asyncio.subprocess.PIPE,
-        stdout=asyncio.subprocess.PIPE,
-        env=environment,
-        start_new_session=True,
+    reading, writing = os.pipe()
+    ready_pipe = asyncio.StreamReader()
+    await asyncio.get_running_loop().connect_read_pipe(
+        lambda: asyncio.StreamReaderProtocol(ready_pipe), os.fdopen(reading, "rb")
     )
-    return Child(component, process)
+    try:
+        process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", "-m", "kitchenscale", "serve", component, *arguments),
+            *("--stop-with-stdin", f"--ready-fd={writing}"),
+            stdin=asyncio.subprocess.PIPE,
+            stdout=_STANDARD_ERROR,  # the parent's own output may be carrying results
+            pass_fds=[writing],
+            env=environment,
+            start_new_session=True,
+        )
+    finally:
+        os.close(writing)  # the pipe then ends, and closes itself, when the child has written or died
+    return Child(component, process, ready_pipe)
 
 
 async def first_to_end(children: Sequence[Child], stop: asyncio.Event) -> Child | None:

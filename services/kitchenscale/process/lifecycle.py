@@ -1,53 +1,76 @@
-"""What every serving process shares: its ports, its metrics page, its announcement and its signals."""
+"""What every serving process shares: its start and drain, its metrics page, its ready message and its signals."""
 
 import asyncio
+import gc
 import json
+import logging
 import os
 import signal
-import socket
 import sys
-from dataclasses import dataclass, field
+from collections.abc import Awaitable, Callable, Sequence
 
+from google.protobuf.descriptor import ServiceDescriptor
 from prometheus_client import CollectorRegistry, ProcessCollector, start_http_server
 
 from kitchenscale import metrics
 from kitchenscale.errors import SetupError
-from kitchenscale.rpc.security import ServerTLS
+from kitchenscale.rpc.health import Health
+from kitchenscale.rpc.options import ServerOptions
+from kitchenscale.rpc.server import main_server, probe_server
+
+log = logging.getLogger(__name__)
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # a batch in flight holds thousands, which its end frees
 
 
-@dataclass(frozen=True)
-class Listening:
-    """A port of 0 is any free one, and of None is none."""
-
-    host: str = "127.0.0.1"
-    port: int = 0
-    metrics_port: int | None = None
-    health_port: int | None = None
-    tls: ServerTLS = field(default_factory=ServerTLS)
-    token: str | None = field(default=None, repr=False)
-    default_timeout: float = 10.0
-    drain_delay: float = 0.0
-    drain_timeout: float = 20.0
-    max_connection_age: float = 30.0
-    stop_with_stdin: bool = False
-    shared: bool = False  # one of several workers on the same ports
-
-    def address(self, port: int) -> str:
-        return f"[{self.host}]:{port}" if ":" in self.host else f"{self.host}:{port}"
-
-    def free_port(self, port: int) -> int:
-        """The port, if it can be bound. gRPC's own refusal does not say why."""
-        try:
-            family = socket.AF_INET6 if ":" in self.host else socket.AF_INET
-            with socket.socket(family) as probe:
-                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-                probe.bind((self.host, port))
-                return int(probe.getsockname()[1])
-        except OSError as error:
-            raise SetupError(f"cannot listen on {self.address(port)}: {error.strerror}") from error
+async def serve_grpc(
+    component: str,
+    listening: ServerOptions,
+    services: Sequence[ServiceDescriptor],
+    methods: object,
+    working: Callable[[], bool],
+) -> None:
+    """Serve until a signal comes. Health turns red whenever `working` is false."""
+    health = Health(component, [service.full_name for service in services], working)
+    main = main_server(component, listening, services, methods, health)
+    await run_until_stopped(
+        component, listening, health, main.port, main.server.start, lambda: main.server.stop(listening.drain_timeout)
+    )
 
 
-def serve_metrics(listening: Listening, registry: CollectorRegistry = metrics.REGISTRY) -> int | None:
+async def run_until_stopped(
+    component: str,
+    listening: ServerOptions,
+    health: Health,
+    port: int,
+    start: Callable[[], Awaitable[None]],
+    finish: Callable[[], Awaitable[None]],
+) -> None:
+    """Start a server with its probes and metrics. On a signal, drop readiness and then let `finish` drain it."""
+    stop = stop_event(listening.stop_with_stdin)
+    probes = None if listening.health_port is None else probe_server(listening, listening.health_port, health)
+    metrics_port = serve_metrics(listening)
+    await health.refresh()
+    gc.freeze()  # what start-up made lives on, and a full collection that walks it stalls every call
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    await start()
+    if probes:
+        await probes.server.start()
+    watchdog = asyncio.create_task(health.watch())
+    log.info("listening on %s", listening.address(port))
+    announce(component, listening, port, metrics_port, probes.port if probes else None)
+    await stop.wait()
+
+    log.info("draining")
+    await health.drain()
+    await asyncio.sleep(listening.drain_delay)
+    await finish()
+    if probes:
+        await probes.server.stop(None)
+    watchdog.cancel()
+
+
+def serve_metrics(listening: ServerOptions, registry: CollectorRegistry = metrics.REGISTRY) -> int | None:
+    """Start the Prometheus page, and give its port."""
     if listening.metrics_port is None:
         return None
     ProcessCollector(registry=registry)
@@ -59,10 +82,17 @@ def serve_metrics(listening: Listening, registry: CollectorRegistry = metrics.RE
     return server.server_port
 
 
-def announce(component: str, address: str, metrics_port: int | None, health_port: int | None) -> None:
-    """The one line on standard output, once calls are accepted."""
+def announce(
+    component: str, listening: ServerOptions, port: int, metrics_port: int | None, health_port: int | None
+) -> None:
+    """One JSON line, once calls are accepted. A parent gives it a pipe, since any library may print to the output."""
     ports = {"metrics_port": metrics_port, "health_port": health_port}
-    print(json.dumps({"component": component, "address": address, **ports, "pid": os.getpid()}), flush=True)
+    message = json.dumps({"component": component, "address": listening.address(port), **ports, "pid": os.getpid()})
+    if listening.ready_fd is None:
+        print(message, flush=True)
+    else:
+        with os.fdopen(listening.ready_fd, "w") as pipe:
+            print(message, file=pipe)
 
 
 def stop_event(with_stdin: bool = False) -> asyncio.Event:

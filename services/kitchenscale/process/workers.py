@@ -9,12 +9,13 @@ from collections.abc import Sequence
 from prometheus_client import CollectorRegistry, multiprocess
 
 from kitchenscale.process.children import Child, first_to_end, spawn
-from kitchenscale.process.lifecycle import Listening, announce, serve_metrics, stop_event
+from kitchenscale.process.lifecycle import announce, serve_metrics, stop_event
+from kitchenscale.rpc.options import ServerOptions
 
 log = logging.getLogger(__name__)
 
 
-async def run_workers(count: int, arguments: Sequence[str], listening: Listening) -> None:
+async def run_workers(count: int, arguments: Sequence[str], listening: ServerOptions) -> None:
     """`arguments` are the orchestrator's own. The kernel spreads connections, not calls, over the workers."""
     stop = stop_event(listening.stop_with_stdin)
     port = listening.free_port(listening.port)
@@ -30,7 +31,7 @@ async def run_workers(count: int, arguments: Sequence[str], listening: Listening
             workers += [await spawn("orchestrator", own, environment) for _ in range(count)]
             for worker in workers:
                 await worker.ready()
-            announce("orchestrator", listening.address(port), metrics_port, health_port)
+            announce("orchestrator", listening, port, metrics_port, health_port)
             while dead := await first_to_end(workers, stop):
                 log.error("worker %d ended with status %s, and is replaced", dead.process.pid, dead.process.returncode)
                 multiprocess.mark_process_dead(dead.process.pid, folder)  # type: ignore[no-untyped-call]

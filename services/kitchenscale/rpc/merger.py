@@ -16,7 +16,9 @@ _PROMPT = 0.05  # seconds: a longer round trip is taken to be spent in the predi
 
 
 @dataclass(slots=True)
-class Ask:
+class PendingQuery:
+    """A caller's query, and the call that carries it once one does."""
+
     query: Query
     call: Call
     future: asyncio.Future[Any]
@@ -31,17 +33,17 @@ class Merger:
     `send` makes one call, and settles the future of each of its asks.
     """
 
-    def __init__(self, send: Callable[[list[Ask]], Awaitable[None]]) -> None:
+    def __init__(self, send: Callable[[list[PendingQuery]], Awaitable[None]]) -> None:
         self._send = send
-        self._pending: list[Ask] = []
-        self._flights: dict[asyncio.Task[None], list[Ask]] = {}
+        self._pending: list[PendingQuery] = []
+        self._flights: dict[asyncio.Task[None], list[PendingQuery]] = {}
         self._singles = 0  # flights that are not bulk
         self._round_trip = 0.0  # the latest one's
 
     async def ask(self, query: Query, call: Call) -> Any:
         """Raises TimeoutError if no reply has come by the deadline."""
         loop = asyncio.get_running_loop()
-        ask = Ask(query, call, loop.create_future())
+        ask = PendingQuery(query, call, loop.create_future())
         if not self._pending:
             if not call.bulk and self._singles > 1 and self._round_trip > _PROMPT:
                 loop.call_later(min((self._round_trip - _PROMPT) / 2, _slack(call)), self._flush)
@@ -60,14 +62,14 @@ class Merger:
         for group in _groups([ask for ask in pending if not ask.future.done()]):
             self._launch(group)
 
-    def _launch(self, group: list[Ask]) -> None:
+    def _launch(self, group: list[PendingQuery]) -> None:
         flight = asyncio.ensure_future(self._send(group) if group[0].call.bulk else self._timed(group))
         self._flights[flight] = group
         flight.add_done_callback(lambda _: self._flights.pop(flight, None))
         for ask in group:
             ask.flight = flight
 
-    async def _timed(self, group: list[Ask]) -> None:
+    async def _timed(self, group: list[PendingQuery]) -> None:
         started = time.monotonic()
         self._singles += 1
         try:
@@ -76,7 +78,7 @@ class Merger:
         finally:
             self._singles -= 1
 
-    def _recall(self, ask: Ask) -> None:
+    def _recall(self, ask: PendingQuery) -> None:
         """gRPC can only cancel a whole call, so the others go again, each alone so that it happens but once."""
         if ask.flight is None or (group := self._flights.pop(ask.flight, None)) is None:
             return
@@ -91,8 +93,8 @@ def _slack(call: Call) -> float:
     return max(_LEAST_SLACK, 0.8 * margin(call.deadline - time.monotonic()))
 
 
-def _groups(asks: list[Ask]) -> Iterator[list[Ask]]:
-    group: list[Ask] = []
+def _groups(asks: list[PendingQuery]) -> Iterator[list[PendingQuery]]:
+    group: list[PendingQuery] = []
     texts = 0
     for ask in sorted(asks, key=lambda ask: (ask.call.bulk, ask.call.deadline)):
         size = len(ask.query.lines) + len(ask.query.tags)

@@ -8,7 +8,7 @@ from kitchenscale.errors import InvalidInput, Unsupported
 from kitchenscale.limits import at_most
 from kitchenscale.model.bundle import Manifest
 from kitchenscale.model.queries import LONGEST_TEXT, QuantityAnswer, Query, QueryLine, Target, TypeAnswer, UnitAnswer
-from kitchenscale.orchestrator.recipes import named
+from kitchenscale.rpc.recipe_mapping import enum_name
 from kitchenscale_client.enums import TYPE, UNIT, Names
 from kitchenscale_client.v1 import predictor_services_pb2 as messages
 
@@ -22,15 +22,15 @@ def write_query(message: messages.Query, query: Query) -> None:
     if query.servings:
         message.servings = query.servings
     add_line, add_target = message.lines.add, message.targets.add
-    for name, unit, amount, heading, unplaced in query.lines:
-        if unit:
-            add_line(name=name, unit=UNIT.number[unit], amount=amount)
-        elif heading or unplaced:
-            add_line(name=name, heading=heading, unplaced=unplaced)
+    for line in query.lines:
+        if line.unit:
+            add_line(name=line.name, unit=UNIT.number[line.unit], amount=line.amount)
+        elif line.heading or line.unplaced:
+            add_line(name=line.name, heading=line.heading, unplaced=line.unplaced)
         else:
-            add_line(name=name)
-    for line, kind, observed in query.targets:
-        add_target(line=line, type=kind and TYPE.number[kind], observed=observed)
+            add_line(name=line.name)
+    for target in query.targets:
+        add_target(line=target.line, type=target.type and TYPE.number[target.type], observed=target.observed)
 
 
 def read_query(message: messages.Query) -> Query:
@@ -38,7 +38,7 @@ def read_query(message: messages.Query) -> Query:
     at_most("lines", len(message.lines), _MOST_LINES, "lines")
     lines = [
         QueryLine(
-            line.name[:LONGEST_TEXT], named("lines.unit", line.unit, UNIT), _positive("lines.amount", line.amount)
+            line.name[:LONGEST_TEXT], enum_name("lines.unit", line.unit, UNIT), _positive("lines.amount", line.amount)
         )
         if line.unit or line.amount
         else QueryLine(line.name[:LONGEST_TEXT], None, None, line.heading, line.unplaced)
@@ -49,7 +49,7 @@ def read_query(message: messages.Query) -> Query:
     targets = [
         Target(
             target.line,
-            named("targets.type", target.type, TYPE),
+            enum_name("targets.type", target.type, TYPE),
             _positive("targets.observed", target.observed) if target.HasField("observed") else None,
         )
         for target in message.targets

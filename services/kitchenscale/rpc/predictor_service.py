@@ -1,20 +1,18 @@
 """The type, unit and quantity services."""
 
-import asyncio
 import logging
 import time
 from typing import Any
 
 from kitchenscale.errors import Failure, InvalidInput, PredictorDown
 from kitchenscale.limits import at_most
-from kitchenscale.orchestrator.pipeline import together
+from kitchenscale.orchestrator.concurrency import together
 from kitchenscale.predictors.calls import Call, with_margin
 from kitchenscale.predictors.predictor import LocalPredictor
-from kitchenscale.process.lifecycle import Listening
 from kitchenscale.rpc import tracing
 from kitchenscale.rpc.handlers import request_id
 from kitchenscale.rpc.predictor_mapping import CODECS, MOST_QUERIES, MOST_TARGETS, read_query
-from kitchenscale.rpc.server import serve
+from kitchenscale.rpc.recipe_mapping import error_message
 from kitchenscale_client.v1 import predictor_services_pb2 as messages
 from kitchenscale_client.v1.status_pb2 import PredictorInfo
 
@@ -22,9 +20,13 @@ log = logging.getLogger(__name__)
 
 
 class PredictorService:
+    """One predictor's RPCs, from message to message. A query that fails leaves the others of its call alone."""
+
     def __init__(self, predictor: LocalPredictor[Any]) -> None:
         self._predictor, self._codec = predictor, CODECS[predictor.task]
         self._labels = self._codec.labels(predictor.manifest)
+        known = messages.DESCRIPTOR.services_by_name
+        self.descriptors = known[self._codec.service], known["PredictorInfoService"]
 
     async def predict(self, request: Any, call: Call) -> Any:
         at_most("queries", len(request.queries), MOST_QUERIES, "queries")
@@ -54,21 +56,9 @@ class PredictorService:
         except PredictorDown:
             raise  # the whole call fails, so that the caller tries another replica
         except Failure as failure:
-            result.error.code, result.error.message = failure.status, str(failure)
+            result.error.CopyFrom(error_message(failure))
             level = logging.ERROR if failure.status == "INTERNAL" else logging.DEBUG
             log.log(level, "%s", failure, extra={"request_id": request_id(query.request_id), "code": failure.status})
         else:
             for answer in answers.targets:
                 result.targets.add(**self._codec.write(answer, self._labels))
-
-
-def run_predictor(predictor: LocalPredictor[Any], listening: Listening) -> None:
-    async def run() -> None:
-        known = messages.DESCRIPTOR.services_by_name
-        services = known[CODECS[predictor.task].service], known["PredictorInfoService"]
-        try:
-            await serve(predictor.task, listening, services, PredictorService(predictor), lambda: predictor.healthy)
-        finally:
-            await predictor.close()
-
-    asyncio.run(run())

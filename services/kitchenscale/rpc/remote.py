@@ -9,8 +9,8 @@ import grpc
 from kitchenscale import metrics
 from kitchenscale.errors import Expired, Failure, PredictorDown, failure_for
 from kitchenscale.model.queries import Query
-from kitchenscale.predictors.calls import About, Answers, Call, settle
-from kitchenscale.rpc.merger import Ask, Merger
+from kitchenscale.predictors.calls import Answers, Call, ModelInfo, settle
+from kitchenscale.rpc.merger import Merger, PendingQuery
 from kitchenscale.rpc.predictor_mapping import CODECS, write_query
 from kitchenscale_client.channels import MOST_RETRIES, REPLICA_GONE, TLS, bearer, open_channel
 from kitchenscale_client.v1 import predictor_services_pb2 as messages
@@ -22,6 +22,8 @@ _INFO_TIMEOUT = 2.0
 
 
 class RemotePredictor:
+    """The orchestrator's stub. It merges concurrent queries into few calls."""
+
     def __init__(self, task: str, target: str, tls: TLS | None = None, token: str | None = None) -> None:
         self._task, self._codec, self._metadata = task, CODECS[task], bearer(token)
         self._channel = open_channel(grpc.aio, target, tls, MOST_RETRIES, REPLICA_GONE)
@@ -45,7 +47,7 @@ class RemotePredictor:
             raise Expired(f"the deadline passed while waiting for the {self._task} predictor") from None
         return answers
 
-    async def about(self, call: Call) -> About:
+    async def about(self, call: Call) -> ModelInfo:
         stub: Any = PredictorInfoServiceStub(self._channel)  # type: ignore[no-untyped-call]
         timeout = min(call.deadline - time.monotonic(), _INFO_TIMEOUT)
         try:
@@ -56,12 +58,14 @@ class RemotePredictor:
             raise self._failure(error) from None
         if reply.info.name != self._task:
             raise PredictorDown(f"the {self._task} predictor's address leads to the {reply.info.name} predictor")
-        return About(reply.info.model_version, reply.info.device, reply.info.precision, list(reply.info.capabilities))
+        return ModelInfo(
+            reply.info.model_version, reply.info.device, reply.info.precision, list(reply.info.capabilities)
+        )
 
     async def close(self) -> None:
         await self._channel.close()
 
-    async def _send(self, group: list[Ask]) -> None:
+    async def _send(self, group: list[PendingQuery]) -> None:
         asks = [ask for ask in group if not ask.future.done()]
         if not asks:
             return
@@ -85,7 +89,7 @@ class RemotePredictor:
         for ask, outcome in zip(asks, outcomes, strict=True):
             settle(ask.future, outcome)
 
-    def _read(self, asks: list[Ask], response: Any) -> list[Answers[Any] | Failure]:
+    def _read(self, asks: list[PendingQuery], response: Any) -> list[Answers[Any] | Failure]:
         """A reply that cannot be trusted is refused, never misread."""
         if response is None or len(response.results) != len(asks):
             return [self._garbled() for _ in asks]

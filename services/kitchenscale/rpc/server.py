@@ -1,81 +1,50 @@
-"""Runs a gRPC server with health and reflection until it is told to stop, then drains it."""
+"""Builds gRPC servers, with health and reflection."""
 
-import asyncio
-import gc
-import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import grpc
 from google.protobuf.descriptor import ServiceDescriptor
 from grpc_reflection.v1alpha import reflection
 
 from kitchenscale.errors import SetupError
-from kitchenscale.process.lifecycle import Listening, announce, serve_metrics, stop_event
 from kitchenscale.rpc.handlers import handlers
 from kitchenscale.rpc.health import Health
+from kitchenscale.rpc.options import ServerOptions
 from kitchenscale.rpc.security import TokenCheck
-from kitchenscale_client.channels import MESSAGE_BYTES
-
-log = logging.getLogger(__name__)
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # a batch in flight holds thousands, which its end frees
+from kitchenscale_client.limits import MESSAGE_BYTES
 
 
-async def serve(
-    component: str,
-    listening: Listening,
-    services: Sequence[ServiceDescriptor],
-    methods: object,
-    working: Callable[[], bool] = lambda: True,
-) -> None:
-    names = [service.full_name for service in services]
-    health = Health(component, names, working)
+class BoundServer(NamedTuple):
+    """It has its port, and is not yet started."""
+
+    server: grpc.aio.Server
+    port: int
+
+
+def main_server(
+    component: str, listening: ServerOptions, services: Sequence[ServiceDescriptor], methods: object, health: Health
+) -> BoundServer:
+    """`methods` has a method for each RPC of the `services`."""
     server = grpc.aio.server(
         handlers=[handlers(component, service, methods, listening.default_timeout) for service in services],
         interceptors=[TokenCheck(component, listening.token)] if listening.token else None,
-        options=_options(listening),
+        options=_channel_arguments(listening),
     )
     health.add_to(server)
+    names = [service.full_name for service in services]
     reflection.enable_server_reflection([*names, "grpc.health.v1.Health", reflection.SERVICE_NAME], server)
-    port = _bind(server, listening, listening.port, listening.tls.credentials())
-    await run_until_stopped(
-        component, listening, health, port, server.start, lambda: server.stop(listening.drain_timeout)
-    )
+    return BoundServer(server, _bind(server, listening, listening.port, listening.tls.credentials()))
 
 
-async def run_until_stopped(
-    component: str,
-    listening: Listening,
-    health: Health,
-    port: int,
-    start: Callable[[], Awaitable[None]],
-    finish: Callable[[], Awaitable[None]],
-) -> None:
-    """Start a server with its probes and metrics. On a signal, drop readiness and then let `finish` drain it."""
-    stop = stop_event(listening.stop_with_stdin)
-    # The kubelet's probe speaks no TLS, and must still be answered while the main server drains.
-    probes = grpc.aio.server(options=[("grpc.so_reuseport", listening.shared)])
-    health.add_to(probes)
-    health_port = None if listening.health_port is None else _bind(probes, listening, listening.health_port, None)
-    metrics_port = serve_metrics(listening)
-    await health.refresh()
-    gc.freeze()  # what start-up made lives on, and a full collection that walks it stalls every call
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    await start()
-    await probes.start()
-    watchdog = asyncio.create_task(health.watch())
-    log.info("listening on %s", listening.address(port))
-    announce(component, listening.address(port), metrics_port, health_port)
-    await stop.wait()
-
-    log.info("draining")
-    await health.drain()
-    await asyncio.sleep(listening.drain_delay)
-    await finish()
-    await probes.stop(None)
-    watchdog.cancel()
+def probe_server(listening: ServerOptions, port: int, health: Health) -> BoundServer:
+    """Health alone. The kubelet's probe speaks no TLS, and must still be answered while the main server drains."""
+    server = grpc.aio.server(options=[("grpc.so_reuseport", listening.shared)])
+    health.add_to(server)
+    return BoundServer(server, _bind(server, listening, port, None))
 
 
-def _options(listening: Listening) -> list[tuple[str, int]]:
+def _channel_arguments(listening: ServerOptions) -> list[tuple[str, int]]:
     return [
         ("grpc.so_reuseport", listening.shared),
         ("grpc.max_receive_message_length", MESSAGE_BYTES),
@@ -87,7 +56,9 @@ def _options(listening: Listening) -> list[tuple[str, int]]:
     ]
 
 
-def _bind(server: grpc.aio.Server, listening: Listening, port: int, credentials: grpc.ServerCredentials | None) -> int:
+def _bind(
+    server: grpc.aio.Server, listening: ServerOptions, port: int, credentials: grpc.ServerCredentials | None
+) -> int:
     if port and not listening.shared:
         listening.free_port(port)
     address = listening.address(port)

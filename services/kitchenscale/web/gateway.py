@@ -15,31 +15,30 @@ from google.protobuf.message_factory import GetMessageClass
 from kitchenscale import metrics
 from kitchenscale.errors import BadToken, Failure, InvalidInput
 from kitchenscale.files.text import read_pasted
-from kitchenscale.process.lifecycle import Listening
 from kitchenscale.reading import read_servings
 from kitchenscale.rpc import tracing
 from kitchenscale.rpc.handlers import BATCH_PATIENCE, REQUEST_ID, request_id
+from kitchenscale.rpc.options import ServerOptions
+from kitchenscale.rpc.recipe_service import RECIPE_SERVICE
 from kitchenscale.rpc.security import token_matches
 from kitchenscale.web import mapping
 from kitchenscale_client import KitchenScaleError, Overloaded
-from kitchenscale_client.channels import MESSAGE_BYTES
 from kitchenscale_client.clients import translate
-from kitchenscale_client.v1 import recipe_service_pb2
+from kitchenscale_client.limits import MESSAGE_BYTES
 from kitchenscale_client.v1.recipe_service_pb2_grpc import RecipeServiceStub
 
 log = logging.getLogger(__name__)
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
-_METHODS = recipe_service_pb2.DESCRIPTOR.services_by_name["RecipeService"].methods_by_name
 _LONGEST_PASTE = 50_000  # characters
 
 
 class Gateway:
-    def __init__(self, channel: grpc.aio.Channel, listening: Listening) -> None:
+    def __init__(self, channel: grpc.aio.Channel, listening: ServerOptions) -> None:
         self._stub: Any = RecipeServiceStub(channel)  # type: ignore[no-untyped-call]
         self._listening = listening
 
     def rpc(self, name: str) -> Handler:
-        kind = GetMessageClass(_METHODS[name].input_type)
+        kind = GetMessageClass(RECIPE_SERVICE.methods_by_name[name].input_type)
         timeout = self._listening.default_timeout * (BATCH_PATIENCE if name == "CompleteRecipes" else 1)
 
         async def call(request: web.Request, identity: str) -> object:

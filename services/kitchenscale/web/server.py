@@ -6,12 +6,13 @@ import grpc
 from aiohttp import web
 
 from kitchenscale.errors import SetupError
-from kitchenscale.process.lifecycle import Listening
+from kitchenscale.process.lifecycle import run_until_stopped
 from kitchenscale.rpc.health import Health
-from kitchenscale.rpc.server import run_until_stopped
+from kitchenscale.rpc.options import ServerOptions
 from kitchenscale.web.gateway import Gateway, Handler, error_response
 from kitchenscale.web.mapping import ROUTES
-from kitchenscale_client.channels import MESSAGE_BYTES, MOST_RETRIES, REPLICA_GONE, TLS, open_channel
+from kitchenscale_client.channels import MOST_RETRIES, REPLICA_GONE, TLS, open_channel
+from kitchenscale_client.limits import MESSAGE_BYTES
 
 _STATIC = Path(__file__).parent / "static"
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml",
@@ -24,7 +25,7 @@ _HEADERS = {
 }
 
 
-async def run_web(target: str, tls: TLS | None, listening: Listening) -> None:
+async def run_web(target: str, tls: TLS | None, listening: ServerOptions) -> None:
     try:
         channel = open_channel(grpc.aio, target, tls, MOST_RETRIES, REPLICA_GONE)
     except ValueError as error:

@@ -7,10 +7,10 @@ import pytest
 
 from kitchenscale.errors import SetupError
 from kitchenscale_export.data.corpus import read_corpus
-from kitchenscale_export.data.examples import Example, Line, read_examples
+from kitchenscale_export.data.examples import Example, ExampleLine, read_examples
 from support.samples import assorted, json_lines
 
-TOAST = Example("Toast", ["quick"], 2, [Line("butter", "g", 20), Line("jam")])
+TOAST = Example("Toast", ["quick"], 2, [ExampleLine("butter", "g", 20), ExampleLine("jam")])
 FORMS = {
     "a.jsonl": '{"title": "Toast", "tags": ["quick"], "yield": "Serves 2", "ingredients": ["20 g butter", "jam"]}',
     "a.json": '[{"name": "Toast", "tags": "quick", "servings": 2,'

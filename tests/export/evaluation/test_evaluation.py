@@ -6,7 +6,7 @@ import pytest
 from matplotlib.image import imread
 
 from kitchenscale_client import Options
-from kitchenscale_export.data.examples import Example, Line
+from kitchenscale_export.data.examples import Example, ExampleLine
 from kitchenscale_export.evaluation.guesses import ask_model, ask_table, written_lines
 from kitchenscale_export.evaluation.measures import errors, summarise
 from kitchenscale_export.evaluation.plots import confusion
@@ -29,8 +29,13 @@ def test_an_interval_counts_recipes_and_not_lines():
 
 
 def test_amounts_are_hidden_and_the_true_type_is_fed_forward(engine):
-    lines = [Line("Batter", heading=True), Line("7 grain flour", "cup", 999), Line("eggs", "g", 100), Line("salt")]
-    examples = [Example("Pancakes", [], 4, [*lines, Line("beans", "g", 400, packed=True)])]
+    lines = [
+        ExampleLine("Batter", heading=True),
+        ExampleLine("7 grain flour", "cup", 999),
+        ExampleLine("eggs", "g", 100),
+        ExampleLine("salt"),
+    ]
+    examples = [Example("Pancakes", [], 4, [*lines, ExampleLine("beans", "g", 400, packed=True)])]
     flour, eggs = wanted = written_lines(examples, TYPES)
     predicted, told = ask_model(engine, examples, wanted, Options(types=TYPES))
     assert (predicted[eggs].type, told[eggs].type, told[flour]) == ("count", "weight", predicted[flour])
@@ -39,8 +44,10 @@ def test_amounts_are_hidden_and_the_true_type_is_fed_forward(engine):
 
 
 def test_the_table_never_learns_the_title_that_it_answers_for():
-    odd = [Example("Odd", [], None, [Line("saffron", "g", 500)])] * 9
-    usual = [Example(f"Dish {letter * 5}", [], None, [Line("rice", "g", 100)]) for letter in "abcdefghjklmnopqrstu"]
+    odd = [Example("Odd", [], None, [ExampleLine("saffron", "g", 500)])] * 9
+    usual = [
+        Example(f"Dish {letter * 5}", [], None, [ExampleLine("rice", "g", 100)]) for letter in "abcdefghjklmnopqrstu"
+    ]
     lines = written_lines(odd + usual, TYPES)
     assert ask_table([], odd + usual, lines, TYPES).true_type[lines[0]].amount == 100
     assert ask_table(odd + usual, odd + usual, lines, TYPES).true_type[lines[0]].amount == 500

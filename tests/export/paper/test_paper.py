@@ -11,10 +11,10 @@ import torch
 from kitchenscale.errors import SetupError
 from kitchenscale.model.bundle import Bundle
 from kitchenscale.model.layouts.paper import PAPER_TOKENS, PaperComposer
-from kitchenscale.model.layouts.word_pieces import Words
 from kitchenscale.model.queries import Query, QueryLine, Target
+from kitchenscale.model.tokenizer import PieceTokenizer
 from kitchenscale_client import Client, KitchenScaleError, Options, Recipe
-from kitchenscale_export.data.examples import Example, Line
+from kitchenscale_export.data.examples import Example, ExampleLine
 from kitchenscale_export.data.vocabulary import build_tokenizer
 from kitchenscale_export.paper.heads import DExp
 from kitchenscale_export.paper.instances import draw_instances
@@ -22,7 +22,7 @@ from support.learning import TINY, command
 from support.processes import TASKS
 
 PIECES = [*PAPER_TOKENS, "salt", "rice", "peas", "pilau", "easy", "side", "volume", "weight", "4"]
-COMPOSER = PaperComposer(Words(build_tokenizer(PIECES)), ["volume", "weight"])
+COMPOSER = PaperComposer(PieceTokenizer(build_tokenizer(PIECES)), ["volume", "weight"])
 
 
 def written(query):
@@ -54,8 +54,12 @@ def test_a_long_recipe_loses_only_other_ingredients():
 
 
 def test_one_target_is_drawn_among_the_14_units():
-    lines = [Line("eggs", "piece", 2), Line("stock", "l", 1000), Line("beans", "g", 400, packed=True)]
-    usable = Example("", [], None, [*lines, Line("salt", "pinch", 0.3), Line("rice", "lb", 454)])
+    lines = [
+        ExampleLine("eggs", "piece", 2),
+        ExampleLine("stock", "l", 1000),
+        ExampleLine("beans", "g", 400, packed=True),
+    ]
+    usable = Example("", [], None, [*lines, ExampleLine("salt", "pinch", 0.3), ExampleLine("rice", "lb", 454)])
     instances = draw_instances([usable] * 50 + [usable._replace(lines=lines)], seed=0)
     assert (len(instances), {each.unit for each in instances}) == (50, {"pinch", "lb"})
 
@@ -63,7 +67,7 @@ def test_one_target_is_drawn_among_the_14_units():
 def test_dexp_follows_the_equations():
     """250 is 0.25 · 10^(2+1), and 1000 is 0.1 · 10^(3+1)."""
     output = torch.tensor([[0.05, 0.05, 0.05, 0.05, 0.5, 0.25, 0.05, 1, 1, 1, 1, 0.45, 0.1, 1]] * 2).log()
-    costs = DExp(8).cost(output, torch.tensor([250, 1000], dtype=torch.float64))
+    costs = DExp(8).loss(output, torch.tensor([250, 1000], dtype=torch.float64))
     assert costs.tolist() == pytest.approx([math.log(2) + 10 * 0.2**2, math.log(4)])
     assert DExp(8).guess(output).tolist() == pytest.approx([450, 450])
 

@@ -1,3 +1,5 @@
+import json
+import math
 import re
 import subprocess
 import sys
@@ -8,10 +10,12 @@ import torch
 from kitchenscale.errors import SetupError
 from kitchenscale.model.bundle import Bundle
 from kitchenscale.model.queries import Query, QueryLine, Target
+from kitchenscale_export.data.corpus import read_corpus
 from kitchenscale_export.data.encoders import new_bert
 from kitchenscale_export.evaluation.measures import Figure
-from kitchenscale_export.paper.instances import Instance
+from kitchenscale_export.paper.instances import PAPER_TYPES, PAPER_UNITS, Instance, draw_instances
 from kitchenscale_export.paper.network import FirstToken
+from kitchenscale_export.paper.trainer import VALIDATION_SEED
 from kitchenscale_export.study.baselines import WIDTH, BiGRU
 from kitchenscale_export.study.contexts import narrowed, primary_name
 from kitchenscale_export.study.rows import BY_NAME, CLAIMS, ROWS
@@ -33,6 +37,25 @@ def cell(tables, name):
     return re.search(rf"^\| `{name}` \|[^|]+\|[^|]+\| (.+?) /", tables, re.M)[1]
 
 
+def share_right(row, valid, folder):
+    """A row's first figure, worked out anew from the stored guesses: accuracy, or for amounts that of the exponent."""
+
+    def stored(name):
+        return json.loads((folder / "guesses" / f"{name}.json").read_text())["by_type"]
+
+    by_type, types = stored(row.setup.name), stored("type-bert-all")["true"]
+    right = 0
+    for number, instance in enumerate(valid):
+        guess = by_type[PAPER_TYPES[types[number]] if row.predicted_type else "true"][number]
+        if row.setup.task == "quantity":
+            right += math.floor(math.log10(guess) + 1e-9) == math.floor(math.log10(instance.amount) + 1e-9)
+        else:
+            right += {"type": PAPER_TYPES, "unit": PAPER_UNITS}[row.setup.task][guess] == getattr(
+                instance, row.setup.task
+            )
+    return right / len(valid)
+
+
 def test_the_study_runs_in_parts_and_ends_in_a_bundle(corpus, tmp_path):
     first = study(corpus, tmp_path, "--row=type-mlp-*").stdout
     assert (float(cell(first, "type-mlp-name")) > 0.6, cell(first, "type-bert-all")) == (True, "not run")
@@ -41,7 +64,9 @@ def test_the_study_runs_in_parts_and_ends_in_a_bundle(corpus, tmp_path):
     rest = study(corpus, tmp_path)
     assert "type-mlp" not in rest.stderr
     assert rest.stdout == (tmp_path / "tables.md").read_text()
-    assert all(float(cell(rest.stdout, name)) >= 0 for name in BY_NAME)
+    valid = draw_instances(read_corpus(corpus / "prepared").valid, VALIDATION_SEED)
+    shown = {name: float(cell(rest.stdout, name)) for name in BY_NAME}
+    assert shown == pytest.approx({row.name: share_right(row, valid, tmp_path) for row in ROWS}, abs=0.00051)
     assert len(re.findall(r"\| (?:holds|fails|cannot be told) \|", rest.stdout)) == sum(map(len, CLAIMS.values()))
     command("export", tmp_path / "checkpoint", "--out", tmp_path / "bundle")
     assert Bundle(tmp_path / "bundle").manifest.layout == "paper"

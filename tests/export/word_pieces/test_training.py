@@ -7,13 +7,18 @@ from pathlib import Path
 import numpy as np
 import onnx
 import pytest
+import torch
 
 from kitchenscale import Engine
 from kitchenscale.errors import SetupError
 from kitchenscale.model.bundle import Bundle
 from kitchenscale_client import Client, Recipe
+from kitchenscale_export.layouts import open_checkpoint
+from kitchenscale_export.onnx_export.bundle import export_bundle
+from kitchenscale_export.word_pieces.restore import restore
 from support.learning import TINY, command
 from support.processes import TASKS
+from support.samples import assorted, json_lines
 
 
 @pytest.fixture(scope="module")
@@ -43,9 +48,8 @@ def test_each_module_is_a_fused_prefix_of_the_trunk(folder):
 
 @pytest.mark.parametrize("precision", ["fp16", "fp32"])
 def test_the_other_precisions_lie_closer_to_torch(folder, tmp_path, precision):
-    from kitchenscale_export.onnx_export.bundle import export_bundle
 
-    assert max(export_bundle(folder / "checkpoint", tmp_path / "bundle", precision)) < 0.003
+    assert max(export_bundle(*open_checkpoint(folder / "checkpoint"), tmp_path / "bundle", precision)) < 0.003
     with Engine(tmp_path / "bundle", device="cpu") as engine:
         assert engine.predict_ingredient("eggs").estimate.text == "2"
     assert_restored(tmp_path / "bundle", folder / "checkpoint", 0.002)
@@ -56,46 +60,53 @@ def test_an_int8_bundle_gives_its_weights_back(folder):
 
 
 def assert_restored(bundle, checkpoint, tolerance):
-    from kitchenscale_export.training.checkpoint import load_checkpoint
-    from kitchenscale_export.word_pieces.restore import restore
 
-    (about, model), (known, original) = restore(Bundle(bundle)), load_checkpoint(checkpoint)
+    (about, model), (known, original) = restore(Bundle(bundle)), open_checkpoint(checkpoint)
     assert (about.pieces, about.depths, about.config) == (known.pieces, known.depths, pytest.approx(known.config))
-    for one, other in zip(model.served("quantity"), original.served("quantity"), strict=True):
-        for name, tensor in other.state_dict().items():
-            assert (one.state_dict()[name] - tensor).abs().max() <= tolerance * max(tensor.abs().max(), 0.1), name
+    restored = model.served("quantity").state_dict()
+    for name, tensor in original.served("quantity").state_dict().items():
+        assert (restored[name] - tensor).abs().max() <= tolerance * max(tensor.abs().max(), 0.1), name
 
 
 def test_a_bundle_that_drifts_from_torch_is_refused(folder, tmp_path):
     """One huge weight in a row that no recipe uses takes all the int8 table's precision from the others."""
     from safetensors.numpy import load_file, save_file
 
-    from kitchenscale_export.onnx_export.bundle import export_bundle
-
     weights = Path(shutil.copytree(folder / "checkpoint", tmp_path / "checkpoint"), "model.safetensors")
     tensors = load_file(weights)
     tensors["trunk.bert.embeddings.word_embeddings.weight"][0, 0] = np.float16(5000)
     save_file(tensors, weights)
     with pytest.raises(SetupError, match="drifts from torch"):
-        export_bundle(weights.parent, tmp_path / "bundle")
+        export_bundle(*open_checkpoint(weights.parent), tmp_path / "bundle")
     assert [*tmp_path.iterdir()] == [weights.parent]
 
 
-def test_a_student_starts_from_a_checkpoint_and_learns_from_teachers(folder, tmp_path):
-    lineage = "--start-from", folder / "checkpoint", "--teacher", folder / "checkpoint"
-    figures = json.loads(command("train", folder / "prepared", "--max-steps=9", *lineage, "--out", tmp_path).stdout)
-    assert figures["unit"] > 0.95
-    assert len(json.loads((tmp_path / "checkpoint.json").read_text())["training"]["teachers"]) == 1
+def test_a_run_starts_from_a_checkpoints_weights(folder, tmp_path):
+    still = "--start-from", folder / "checkpoint", "--max-steps=1", "--learning-rate=1e-9"
+    command("train", folder / "prepared", *still, "--out", tmp_path)
+    (_, started), (_, original) = open_checkpoint(tmp_path), open_checkpoint(folder / "checkpoint")
+    torch.testing.assert_close(started.state_dict(), original.state_dict())
+
+
+def test_a_teacher_outweighs_the_labels(folder, tmp_path):
+    """The new recipes write pints wherever the teacher learnt cups, which is three lines in ten."""
+    (tmp_path / "pints.jsonl").write_text(json_lines(assorted(600, given=1)).replace(" cup", " pint"))
+    flags = "--start-from", folder / "checkpoint", *TINY, "--epochs=2", "--rescale-share=0"
+
+    def unit_accuracy(name, *teacher):
+        done = command("train", tmp_path / "pints.jsonl", *flags, *teacher, "--out", tmp_path / name)
+        return json.loads(done.stdout)["unit"]
+
+    assert unit_accuracy("alone") > 0.95
+    assert 0.6 < unit_accuracy("student", "--teacher", folder / "checkpoint") < 0.8
 
 
 def test_nothing_stored_is_overwritten_or_misread(folder, tmp_path):
-    from kitchenscale_export.onnx_export.bundle import export_bundle
-    from kitchenscale_export.training.checkpoint import load_checkpoint
 
     with pytest.raises(SetupError, match="is not empty"):
-        export_bundle(folder / "checkpoint", folder / "bundle")
+        export_bundle(*open_checkpoint(folder / "checkpoint"), folder / "bundle")
     (tmp_path / "checkpoint.json").write_text('{"format_version": 2}')
     with pytest.raises(SetupError, match="has format 2"):
-        load_checkpoint(tmp_path)
+        open_checkpoint(tmp_path)
     with pytest.raises(SetupError, match="already holds a checkpoint"):
         command("train", folder, "--out", tmp_path)

@@ -1,18 +1,16 @@
-"""Finds the composer that a bundle's modules were trained with."""
-
-from tokenizers import Tokenizer
+"""The table of layouts. A layout says what one position of the encoder stands for."""
 
 from kitchenscale.errors import SetupError
-from kitchenscale.model.bundle import TOKENIZER, Bundle
-from kitchenscale.model.layouts.paper import PAPER_LAYOUT, PaperComposer
-from kitchenscale.model.layouts.word_pieces import LAYOUT, Composer, Words
+from kitchenscale.model.bundle import Bundle
+from kitchenscale.model.layouts.layout import Layout
+from kitchenscale.model.layouts.paper import PAPER
+from kitchenscale.model.layouts.word_pieces import WORD_PIECES
+
+LAYOUTS = {layout.name: layout for layout in (WORD_PIECES, PAPER)}
 
 
-def open_composer(bundle: Bundle) -> Composer | PaperComposer:
-    about = bundle.manifest
-    if about.layout not in (LAYOUT, PAPER_LAYOUT):
-        raise SetupError(f"the bundle {bundle.folder} has a layout unknown to this release: {about.layout}")
-    words = Words(Tokenizer.from_buffer(bundle.read(TOKENIZER)))
-    if about.layout == PAPER_LAYOUT:
-        return PaperComposer(words, about.types)
-    return Composer(words, about.types, about.units, about.servings_range)
+def layout_of(bundle: Bundle) -> Layout:
+    name = bundle.manifest.layout
+    if name not in LAYOUTS:
+        raise SetupError(f"the bundle {bundle.folder} has a layout unknown to this release: {name}")
+    return LAYOUTS[name]

@@ -4,9 +4,20 @@ import ctypes
 import math
 import os
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 _CGROUP = Path("/sys/fs/cgroup")
+
+
+@dataclass(frozen=True)
+class Hardware:
+    """What a predictor is asked to run on."""
+
+    device: str = "auto"
+    threads: int | None = None
+    gpu_memory_mb: int = 2048
+    shared_cores: bool = False  # the other predictors run on the same ones
 
 
 def usable_cpus(cgroup: Path = _CGROUP) -> int:

@@ -1,14 +1,20 @@
 """Opens ONNX Runtime sessions, with none of its silent fallbacks."""
 
+import io
+import logging
+import threading
+from contextlib import redirect_stdout
 from typing import Any
 
 import onnxruntime
 
 from kitchenscale.errors import SetupError
-from kitchenscale.model.layouts.word_pieces import Tensors
+from kitchenscale.model.layouts.layout import Tensors
 from kitchenscale.predictors.backends.hardware import has_gpu
 
+log = logging.getLogger(__name__)
 _CUDA = "CUDAExecutionProvider"
+_PRELOADING = threading.Lock()  # the embedded engine loads its three modules at once
 
 
 class BoundSession:
@@ -38,18 +44,27 @@ def cpu_session(graph: bytes, threads: int = 1, spinning: bool = False) -> Any:
 
 
 def cuda_session(graph: bytes, precision: str, memory_mb: int) -> Any:
+    """Runs the module in fp16, whatever its stored `precision`. Raises SetupError if CUDA cannot be had."""
     if not has_gpu():
         raise SetupError("CUDA cannot be had: no NVIDIA driver with a GPU was found")
     if _CUDA not in onnxruntime.get_available_providers():
         raise SetupError("CUDA cannot be had: the CPU build of ONNX Runtime is installed, not onnxruntime-gpu")
     from kitchenscale.predictors.backends.fp16 import to_fp16  # onnx is slow to import, and a CPU never needs it
 
-    onnxruntime.preload_dlls()
+    _preload_libraries()
     arena = {"gpu_mem_limit": memory_mb << 20, "arena_extend_strategy": "kSameAsRequested"}
     session = _session(graph if precision == "fp16" else to_fp16(graph), 1, [(_CUDA, arena)])
     if session.get_providers()[0] != _CUDA:
         raise SetupError("CUDA cannot be had: its libraries did not load; install KitchenScale with its cuda extra")
     return session
+
+
+def _preload_libraries() -> None:
+    """ONNX Runtime prints the names of missing libraries to standard output, which may be carrying results."""
+    with _PRELOADING, redirect_stdout(io.StringIO()) as printed:
+        onnxruntime.preload_dlls()
+    for line in printed.getvalue().splitlines():
+        log.info("ONNX Runtime: %s", line)
 
 
 def _session(graph: bytes, threads: int, providers: list[Any], spinning: bool = False) -> Any:

@@ -1,0 +1,33 @@
+"""The type predictor: is an ingredient measured by volume or by weight, or is it counted?"""
+
+from functools import lru_cache
+
+from kitchenscale.errors import InvalidInput
+from kitchenscale.model.bundle import FOODS, Bundle
+from kitchenscale.model.distributions import Probabilities
+from kitchenscale.model.familiarity import is_unfamiliar
+from kitchenscale.model.queries import Query, TypeAnswer
+from kitchenscale.predictors.backends.backend import Backend
+from kitchenscale.predictors.predictor import LocalPredictor, PredictorOptions
+
+
+class TypePredictor(LocalPredictor[TypeAnswer]):
+    """It is asked first, so it also says whether the model knows the food at all."""
+
+    task = "type"
+
+    def __init__(self, bundle: Bundle, backend: Backend, options: PredictorOptions) -> None:
+        foods = frozenset(bundle.read(FOODS).decode().split())
+        self._unfamiliar = lru_cache(20_000)(lambda name: is_unfamiliar(name, foods))
+        super().__init__(bundle, backend, options)
+
+    def _validate(self, query: Query) -> None:
+        if any(target.type for target in query.targets):
+            raise InvalidInput("targets.type must not be set for the type predictor")
+
+    def _decode(self, query: Query, probabilities: Probabilities) -> list[TypeAnswer]:
+        types = self.manifest.types
+        return [
+            TypeAnswer(dict(zip(types, row, strict=True)), self._unfamiliar(query.lines[target.line].name))
+            for target, row in zip(query.targets, probabilities.tolist(), strict=True)
+        ]

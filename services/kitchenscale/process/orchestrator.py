@@ -1,0 +1,40 @@
+"""The orchestrator's process."""
+
+import importlib
+from dataclasses import dataclass
+
+from kitchenscale.errors import SetupError
+from kitchenscale.limits import Limits
+from kitchenscale.model.bundle import TASKS
+from kitchenscale.orchestrator.admission import Capacity
+from kitchenscale.orchestrator.cache import ResultCache
+from kitchenscale.orchestrator.pipeline import Orchestrator, Predictors
+from kitchenscale.process.lifecycle import serve_grpc
+from kitchenscale.rpc.options import ServerOptions
+from kitchenscale.rpc.recipe_service import RECIPE_SERVICE, RecipeService
+from kitchenscale.rpc.remote import RemotePredictor
+from kitchenscale_client import TLS
+
+
+@dataclass(frozen=True)
+class OrchestratorOptions:
+    targets: dict[str, str]  # by task
+    tls: TLS | None  # towards the predictors
+    limits: Limits
+    capacity: Capacity
+    cache_mb: int
+
+
+async def run_orchestrator(options: OrchestratorOptions, listening: ServerOptions) -> None:
+    """It is ready whether or not the predictors are: a call then learns which one is missing."""
+    importlib.import_module("ftfy")  # or the first line of mojibake would stall every call
+    try:
+        remotes = [RemotePredictor(task, options.targets[task], options.tls, listening.token) for task in TASKS]
+    except ValueError as error:
+        raise SetupError(str(error)) from error
+    cache = ResultCache(options.cache_mb << 20) if options.cache_mb else None
+    service = RecipeService(Orchestrator(Predictors(*remotes), options.limits), options.capacity, cache)
+    try:
+        await serve_grpc("orchestrator", listening, [RECIPE_SERVICE], service, lambda: True)
+    finally:
+        await service.close()
