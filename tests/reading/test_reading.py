@@ -59,7 +59,7 @@ def test_a_given_amount(line, value, unit, name):
         (Kind.BLANK, ["", "  ", "---", "•"]),
         (
             Kind.UNREADABLE,
-            ["11/2 cups oats", "1.200 g oats", "1/0 cup oats", "5-2 cups oats", "0 g oats", "2 parts gin"],
+            ["11/2 cups oats", "1.200 g oats", "1/0 cup oats", "5-2 cups oats", "0 g oats", "2 glasses gin"],
         ),
         (Kind.UNREADABLE, ["300m/10fl oz whey", "350 degrees", "pinches thyme", "2 cups", "9" * 30 + " g oats"]),
     ],

@@ -170,10 +170,10 @@ def test_rescaling_is_linear_and_chooses_units_anew(engine):
     )
     result = engine.rescale_recipe(recipe, servings=16)
     assert [line.display for line in result.ingredients[:3]] == ["1 cup sugar", "8-16 eggs", "2 kg oats"]
-    assert (result.servings, result.ingredients[0].line, codes(result.ingredients[3])) == (
+    assert (result.servings, result.ingredients[0].line, result.ingredients[3].display) == (
         16,
         "6 teaspoons sugar",
-        ["not_rescaled"],
+        "8 cups milk, 1 cup of it warm",
     )
     assert result.ingredients[4].amount == pytest.approx(
         8 * engine.complete_recipe(recipe).ingredients[4].amount, rel=0.35

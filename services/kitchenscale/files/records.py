@@ -4,8 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from kitchenscale.reading import Kind, read_line
-from kitchenscale.reading.measures import read_unit
+from kitchenscale.reading import Kind, read_line, unit_named
 from kitchenscale_client import Ingredient, InvalidRecipe, Recipe
 from kitchenscale_client.enums import UNIT
 
@@ -123,7 +122,4 @@ def _ingredient(entry: Any) -> Any:
 
 def _unit(written: str) -> str | None:
     written = written.strip()
-    if written in UNIT.number:
-        return written
-    found = read_unit(written, 0)
-    return found[0] if found and found[1] == len(written) else None
+    return written if written in UNIT.number else unit_named(written)

@@ -1,4 +1,4 @@
-"""Measurement types and units. Customary units are the US ones."""
+"""Measurement types and units. Customary units are the US ones, unless a region gives them another size."""
 
 from typing import NamedTuple
 
@@ -42,3 +42,17 @@ UNITS = {
 # Recipes may be written in these, but no estimate is.
 READ_ONLY_UNITS = ("fluid_ounce", "dessertspoon", "cl", "dl", "mg")
 ESTIMATE_UNITS = tuple(name for name in UNITS if name not in READ_ONLY_UNITS)
+SPOONS = ("drop", "pinch", "dash", "teaspoon", "tablespoon")  # at home in either system
+
+US_REGION = "us"
+_METRIC_SPOONS = {"teaspoon": 5.0, "dessertspoon": 10.0, "tablespoon": 15.0, "cup": 250.0}
+_IMPERIAL = {"fluid_ounce": 28.4131, "pint": 568.261, "quart": 1136.52, "gallon": 4546.09}
+_REGIONAL_SIZES: dict[str, dict[str, float]] = {
+    US_REGION: {},
+    "uk": _METRIC_SPOONS | _IMPERIAL,
+    "au": _METRIC_SPOONS | _IMPERIAL | {"tablespoon": 20.0},
+    "metric": _METRIC_SPOONS,
+}
+REGIONS = tuple(_REGIONAL_SIZES)
+# By region, each unit's size in ml, g or pieces.
+SIZES = {region: {name: unit.size for name, unit in UNITS.items()} | own for region, own in _REGIONAL_SIZES.items()}

@@ -5,13 +5,15 @@ from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
 
-from kitchenscale.reading.amounts import split_amount
-from kitchenscale.reading.cleanup import plain_text, strip_decoration
-from kitchenscale.reading.measures import Measure, read_unit
-from kitchenscale.reading.numbers import Doubtful
+from kitchenscale.measures.measure import Measure
+from kitchenscale.reading.cleanup import fold, plain_text, strip_decoration
+from kitchenscale.reading.grammar import Grammar, grammar_of
+from kitchenscale.reading.numbers import Doubtful, UnknownSize
+from kitchenscale.reading.splits import Split, name_text
+from kitchenscale.reading.vocabulary import ENGLISH, OTHER
 
 LARGEST_AMOUNT = 1e8  # ml, g or pieces: a hundred tonnes
-_SHORT = 48  # characters: such lines recur from recipe to recipe, and their readings are remembered
+SHORT = 48  # characters: such lines recur from recipe to recipe, and their readings are remembered
 
 
 class Kind(Enum):
@@ -30,60 +32,104 @@ class Reading(NamedTuple):
     doubt: str = ""  # why the line is unreadable
 
 
-_MARKED_HEADING = re.compile(r"#{1,6}(?!\d)|[-=~_]{2,}.*[-=~_]{2}$|\[[^\[\]]{2,}\]$")
-_TAGGED_HEADING = re.compile(r"\s*<h[1-6][ >]", re.I)
-_BOLD = re.compile(r"\s*(?:\*\*[^*]+\*\*|__[^_]+__|<(b|strong)>[^<]+</\1>)\s*$", re.I)
-# A heading is known by its words and punctuation, never by its capitals: some recipes shout every line.
-_WORDED_HEADING = re.compile(
-    r"(?:for|to make) (?!.{0,40}[:,] ?\w)|(?:special )?equipment\b|notes?:|available (?:at|in|from)\b|ingredient info\b"
-    r"|(?:(?:the )?(?:sauce|filling|toppings?|crust|dressing|frosting|glaze|marinade|garnish(?:es)?|batter|dough|base"
-    r"|cake|salad|assembly|method|optional|streusel)|(?:\w+ )?ingredients"
-    r"|to (?:serve|garnish|finish|decorate|assemble))$",
-    re.I,
-)
+class Analysis(NamedTuple):
+    """A reading, with the text that it was made from."""
+
+    reading: Reading
+    text: str  # the end of the plain line, without decoration
+    folded: str
+    split: Split | None = None
+    scalable: bool = False  # its numbers are certain, even if a unit is not
+
+
+_MARKED_HEADING = re.compile(r"#{1,6}(?!\d)|\[[^\[\]]{2,200}\]$")
+_RULE = re.compile(r"[-=~_]{2}")
+_TAGGED_HEADING = re.compile(r"<h[1-6][ >]", re.I)
+_BOLD = re.compile(r"\*\*[^*]{1,200}\*\*|__[^_]{1,200}__|<b>[^<]{1,200}</b>|<strong>[^<]{1,200}</strong>", re.I)
 _LIST_NUMBER = re.compile(r"\(?\d{1,2}[.)] ")
-_DISCRETIONARY = re.compile(
-    r"\b(?:to (?:your )?(?:taste|serve|garnish|decorate|finish|season|dust|drizzle|sprinkle|grease|cover|coat|fry)"
-    r"|(?:as|if) (?:needed|desired|required|necessary|you like|liked|using)|optional|q\.?b|garnish:"
-    r"|for (?:the )?(?:(?:deep|shallow|pan)[ -](?:fat[ -])?)?(?:frying|serving|garnish(?:ing)?|dusting|greasing"
-    r"|brushing|drizzling|sprinkling|decorati(?:ng|on)|dredging|rolling|dipping|topping|coating|cooking|seasoning|pan))"
-    r"(?!\w)",
-    re.I,
-)
+_LETTER, _DIGIT, _LETTER_OR_DIGIT = re.compile(r"[^\W\d_]"), re.compile(r"\d"), re.compile(r"[^\W_]")
+_OUTER_BRACKETS = re.compile(r" ?\((?:[^()]|\([^()]{0,60}\)){0,80}\)")
 
 
-def read_line(line: str) -> Reading:
-    return _remembered(line) if len(line) <= _SHORT else _read(line)
+def read_line(line: str, language: str = ENGLISH, region: str | None = None) -> Reading:
+    """`region` gives the sizes of cups, pints and spoons. Without one, they are the language's own."""
+    return _remembered(line, language, region) if len(line) <= SHORT else _read(line, language, region)
 
 
-def _read(line: str) -> Reading:
-    plain = plain_text(line)
-    text = strip_decoration(plain)
-    if not any(character.isalnum() for character in text):
-        return Reading(Kind.BLANK, "")
-    if (number := _LIST_NUMBER.match(text)) and not read_unit(text, number.end()):
-        text = text[number.end() :]
-    if _MARKED_HEADING.match(plain) or _TAGGED_HEADING.match(line) or _WORDED_HEADING.match(text):
-        return _heading(text)
-    try:
-        split = split_amount(text)
-    except Doubtful as doubt:
-        return Reading(Kind.UNREADABLE, text, doubt=str(doubt))
-    if split is None:
-        return _heading(text) if text.endswith(":") or _BOLD.match(line) else Reading(Kind.MISSING, text)
-    if not any(character.isalpha() for character in split.name):
-        return Reading(Kind.UNREADABLE, text, doubt="the amount has no ingredient")
-    if split.measure.amount <= 0 or split.measure.least < 0 or split.measure.amount > LARGEST_AMOUNT:
-        return Reading(Kind.UNREADABLE, text, doubt="the amount is zero or beyond any kitchen")
-    return Reading(Kind.GIVEN, split.name, split.measure, split.packed)
+def _read(line: str, language: str, region: str | None) -> Reading:
+    return analyse(line, grammar_of(language, region)).reading
 
 
 _remembered = lru_cache(20_000)(_read)
 
 
-def is_discretionary(name: str) -> bool:
+def analyse(line: str, grammar: Grammar) -> Analysis:
+    plain = plain_text(line)
+    text = strip_decoration(plain)
+    if not _LETTER_OR_DIGIT.search(text):
+        return Analysis(Reading(Kind.BLANK, ""), "", "")
+    folded = fold(text)
+    if (number := _LIST_NUMBER.match(text)) and not grammar.measures.units.read(folded, number.end()):
+        text, folded = text[number.end() :], folded[number.end() :]
+    if not plain[0].isdigit() and _is_marked_heading(line, plain):
+        return Analysis(_heading(text), text, folded)
+    if grammar.worded_heading.match(folded):
+        return Analysis(_heading(text), text, folded)
+    try:
+        split = grammar.amounts.split(folded)
+        reading = _given(text, split, grammar) if split else _without_amount(line, text, grammar)
+    except Doubtful as doubt:
+        return Analysis(
+            Reading(Kind.UNREADABLE, text, doubt=str(doubt)), text, folded, None, isinstance(doubt, UnknownSize)
+        )
+    return Analysis(reading, text, folded, split, split is not None)
+
+
+def is_discretionary(name: str, language: str = ENGLISH) -> bool:
     """Whether the recipe leaves the amount to the cook: "to taste", "for frying"."""
-    return _DISCRETIONARY.search(name) is not None
+    return grammar_of(language).discretionary.search(fold(name)) is not None
+
+
+def holds_measure(name: str, language: str = ENGLISH) -> bool:
+    """Whether a volume or a weight is left in a name: "water, plus 2 cups for the pan"."""
+    return grammar_of(language).scanner.inner_measure(fold(name), 1) is not None
+
+
+def unit_named(spelling: str, language: str = ENGLISH) -> str | None:
+    """The unit that the whole of `spelling` names: "Tbsp." is "tablespoon"."""
+    folded = fold(plain_text(spelling))
+    word = grammar_of(language).measures.units.read(folded, 0)
+    if word is None or word.end < len(folded) or word.meaning.doubt or word.meaning.times != 1:
+        return None
+    return word.meaning.unit
+
+
+def _given(text: str, split: Split, grammar: Grammar) -> Reading:
+    name, measure = name_text(text, split.name), split.measure
+    if not grammar.vocabulary.settings["names_keep_measures"] and "(" in name:
+        name = _OUTER_BRACKETS.sub(lambda aside: "" if _is_amount(fold(aside[0]), grammar) else aside[0], name)
+    if not _LETTER.search(name):
+        raise Doubtful("the amount has no ingredient")
+    if measure.least < 0 or not 0 < measure.amount <= LARGEST_AMOUNT:
+        raise Doubtful("the amount is zero or beyond any kitchen")
+    return Reading(Kind.GIVEN, name, measure, split.packs is not None)
+
+
+def _is_amount(brackets: str, grammar: Grammar) -> bool:
+    return bool(grammar.bracketed_count.match(brackets) or grammar.scanner.inner_measure(brackets, 1))
+
+
+def _without_amount(line: str, text: str, grammar: Grammar) -> Reading:
+    if text.endswith(":") or _BOLD.fullmatch(line.strip()):
+        return _heading(text)
+    if grammar.language == OTHER and _DIGIT.search(text):
+        raise Doubtful("the number may be an amount in a language that is not read")
+    return Reading(Kind.MISSING, text)
+
+
+def _is_marked_heading(line: str, plain: str) -> bool:
+    ruled = _RULE.match(plain) and _RULE.match(plain, max(2, len(plain) - 2))
+    return bool(ruled or _MARKED_HEADING.match(plain) or _TAGGED_HEADING.match(line.lstrip()))
 
 
 def _heading(text: str) -> Reading:

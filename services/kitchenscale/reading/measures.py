@@ -3,138 +3,151 @@
 import re
 from typing import NamedTuple
 
+from kitchenscale.measures.measure import Measure, measure_class
 from kitchenscale.measures.units import UNITS
-from kitchenscale.reading.numbers import Doubtful, Number, read_number
+from kitchenscale.reading.numbers import Doubtful, Number, Numbers
+from kitchenscale.reading.unit_words import UnitWord, UnitWords
+from kitchenscale.reading.vocabulary import Vocabulary
+
+_THREE_PLACES = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
+_NEXT_PART = re.compile(r",? ?(?=\d)(?!\d\d/\d{1,2} )")  # but not "2 lb 85/15 beef"
+_TWO_PARTS = {("lb", "ounce"), ("kg", "g"), ("l", "ml"), ("pint", "fluid_ounce"), ("cup", "tablespoon"),
+              ("cup", "teaspoon"), ("tablespoon", "teaspoon"), ("quart", "cup")}  # fmt: skip
+_LARGER_PARTS = {larger for larger, _ in _TWO_PARTS}
 
 
-class Measure(NamedTuple):
-    """An amount as written. `least` and `most` are in `unit`, and differ only for a range."""
+class Term(NamedTuple):
+    """One number or range with its unit, and where each stands in the text."""
 
-    unit: str
-    least: float
-    most: float
-
-    @property
-    def value(self) -> float:
-        return (self.least + self.most) / 2
-
-    @property
-    def type(self) -> str:
-        return UNITS[self.unit].type
-
-    @property
-    def amount(self) -> float:
-        return self.value * UNITS[self.unit].size
-
-    def times(self, other: "Measure") -> "Measure":
-        return Measure(self.unit, self.least * other.least, self.most * other.most)
-
-    def plus(self, other: "Measure", sign: int = 1) -> "Measure":
-        ratio = sign * UNITS[other.unit].size / UNITS[self.unit].size
-        ends = sorted((other.least * ratio, other.most * ratio))
-        return Measure(self.unit, self.least + ends[0], self.most + ends[1])
-
-
-class Found(NamedTuple):
     measure: Measure
+    start: int
+    number_end: int
+    unit: UnitWord | None
     end: int
 
 
-_SPELLINGS = {
-    "fluid_ounce": r"fl(?:uid)?\.?[ -]?(?:ounces?|ozs?)",
-    "cup": r"cups?|cupfuls?|c",
-    "tablespoon": r"table ?spoons?(?:fuls?)?|tb(?:l?sps?|lspn|spn|ls?|s)?|(?-i:T)",
-    "teaspoon": r"tea ?spoons?(?:fuls?)?|teasp|tspn?s?|ts|(?-i:t)",
-    "dessertspoon": r"dessert ?spoons?(?:fuls?)?|dstspn|dsp",
-    "lb": r"pounds?|lbs?",
-    "ounce": r"ounces?|ozs?",
-    "kg": r"kilo(?:gram(?:me)?)?s?|kgs?",
-    "mg": r"milligram(?:me)?s?|mg",
-    "g": r"gram(?:me)?s?|gms?|grs?|g",
-    "ml": r"millilit(?:er|re)s?|mls?|cc",
-    "cl": r"centilit(?:er|re)s?|cl",
-    "dl": r"decilit(?:er|re)s?|dl",
-    "l": r"lit(?:er|re)s?|ltrs?|lt|l",
-    "pinch": r"pinch(?:es)?",
-    "dash": r"dash(?:es)?",
-    "drop": r"drops?",
-    "pint": r"pints?|pts?",
-    "quart": r"quarts?|qts?",
-    "gallon": r"gallons?|gals?",
-}
-HEAPED = r"(?:heaped|heaping|level|rounded|scant|generous|good|big|large|small|tiny|full|packed|us|metric|liquid)"
-_UNIT = re.compile(
-    rf"(?: ?- ?| )?(?:(?:{HEAPED}|\({HEAPED}\)) ){{0,2}}(?:"
-    + "|".join(f"(?P<{unit}>{spelling})" for unit, spelling in _SPELLINGS.items())
-    + r")(?:\(e?s\))?(?![^\W\d]|'|(?<=\b\w)[- ]bone|(?<=\b\w)-[^\W\d])\.?",
-    re.I,
-)
-_ROUGHLY = re.compile(r"(?:(?:about|approx(?:imately|\.)?|around|roughly|ca\.|at least|up to|scant|generous"
-                      r"|heaped|heaping|rounded|level) |[~≈] ?){1,2}", re.I)  # fmt: skip
-_TO = re.compile(r"(?: ?-)? ?(?:to|or) ?| ?[-~] ?", re.I)
-_JOIN = re.compile(r",? ?(?:(?P<plus>plus|\+|and|&)|(?P<minus>minus|less)) ?|,? ?", re.I)
-_AND_A_HALF = re.compile(r" and a half\b", re.I)
-_THREE_PLACES = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
-_TWO_PARTS = {("lb", "ounce"), ("kg", "g"), ("l", "ml"), ("pint", "fluid_ounce"), ("cup", "tablespoon"),
-              ("cup", "teaspoon"), ("tablespoon", "teaspoon"), ("quart", "cup")}  # fmt: skip
+class Found(NamedTuple):
+    """A term, or the sum of a few: "1 cup plus 2 tbsp"."""
+
+    measure: Measure
+    terms: tuple[Term, ...]
+    start: int
+    end: int
 
 
-def read_unit(text: str, at: int) -> tuple[str, int] | None:
-    match = _UNIT.match(text, at)
-    return (match.lastgroup, match.end()) if match and match.lastgroup else None
+class Measures:
+    """Reads measures in folded text of one language, with the unit sizes of one region."""
 
+    def __init__(self, vocabulary: Vocabulary, numbers: Numbers, units: UnitWords, region: str) -> None:
+        pattern = vocabulary.pattern
+        self.numbers, self.units, self.new = numbers, units, measure_class(region)
+        self._roughly = pattern(r"(?:{roughly}\.? ?|[~≈] ?){1,2}")
+        self.to = pattern(r"(?: ?-)? ?(?:{to}|(?P<or>{or})) ?| ?[-~] ?")
+        self._join = pattern(r",? ?(?:{plus}|\+|{and}|&|(?P<minus>{minus})) ?")
+        self._and = pattern(r" {and} ")
+        # Most terms are followed by none of these, and one look is cheaper than trying each.
+        self._goes_on = pattern(r",? ?(?:[-~+&\d]|{to}|{or}|{and}|{plus}|{minus})")
 
-def skip_roughly(text: str, at: int) -> int:
-    match = _ROUGHLY.match(text, at)
-    return match.end() if match else at
+    def skip_roughly(self, text: str, at: int) -> int:
+        match = self._roughly.match(text, at)
+        return match.end() if match else at
 
-
-def read_measure(text: str, at: int) -> Found | None:
-    """The measure that starts at `at`. A number with no unit is a count of pieces."""
-    found = _range(text, skip_roughly(text, at))
-    if found is None or found.measure.unit == "piece":
+    def read(self, text: str, at: int) -> Found | None:
+        """The measure that starts at `at`, or after an "about" there. Without a unit it counts pieces."""
+        at = at if text[at : at + 1].isdigit() else self.skip_roughly(text, at)
+        term = self._single(text, at)
+        if term is None:
+            return None
+        if not self._goes_on.match(text, term.end):
+            return Found(term.measure, (term,), at, term.end)
+        term = self._completed(text, term)
+        found = Found(term.measure, (term,), at, term.end)
+        for _ in range(2):
+            found = self.added(text, found, found.end) or found
         return found
-    measure, end = found
-    if half := _AND_A_HALF.match(text, end):
-        return Found(measure.plus(Measure(measure.unit, 0.5, 0.5)), half.end())
-    for _ in range(2):
-        join = _JOIN.match(text, end)
-        part = _range(text, join.end()) if join else None
-        if join is None or part is None or part.measure.type != measure.type:
-            break
-        if not join.lastgroup and (measure.unit, part.measure.unit) not in _TWO_PARTS:
-            break
-        if not join.lastgroup and part.measure.amount >= min(measure.amount, UNITS[measure.unit].size) * 0.99:
-            break  # "1/2 cup 8 tbsp" says the same thing twice
-        measure, end = measure.plus(part.measure, -1 if join["minus"] else 1), part.end
-    return Found(measure, end)
 
+    def sized(self, text: str, at: int) -> Found | None:
+        """As `read`, for a volume or a weight only, and for places where none need be."""
+        try:
+            found = self.read(text, at)
+        except Doubtful:
+            return None
+        return found if found and found.measure.unit != "piece" else None
 
-def read_sized(text: str, at: int) -> Found | None:
-    """As `read_measure`, for a volume or a weight only, and for places where none need be."""
-    try:
-        found = read_measure(text, at)
-    except Doubtful:
-        return None
-    return found if found and found.measure.unit != "piece" else None
+    def added(self, text: str, found: Found, at: int) -> Found | None:
+        """A volume or weight with the "plus 2 tbsp" or "minus 1 tsp" that stands at `at`."""
+        join = self._join.match(text, at) if found.measure.unit != "piece" else None
+        term = self._single(text, join.end()) if join else None
+        if join is None or term is None:
+            return None
+        term = self._completed(text, term)
+        if term.measure.type != found.measure.type:
+            return None
+        total = found.measure.plus(term.measure, -1 if join["minus"] else 1)
+        return Found(total, (*found.terms, term), found.start, term.end)
 
+    def and_a_half(self, text: str, at: int) -> Number | None:
+        """The fraction in "a cup and a half" or "1 taza y 1/2", unless it has a unit of its own."""
+        joint = self._and.match(text, at)
+        number = self.numbers.read(text, joint.end()) if joint else None
+        if joint is None or number is None or number.value >= 1 or self.units.read(text, number.end):
+            return None
+        return self.numbers.fraction_in_words(text, joint.end()) or number
 
-def _range(text: str, at: int) -> Found | None:
-    first = read_number(text, at)
-    if first is None:
-        return None
-    unit, end = read_unit(text, first.end) or (None, first.end)
-    to = _TO.match(text, end)
-    second = read_number(text, to.end()) if to else None
-    if second is None or to is None:
-        return Found(_measure(first, unit), end)
-    last_unit, last_end = read_unit(text, second.end) or (None, second.end)
-    least, most = _measure(first, unit or last_unit), _measure(second, last_unit)
-    if unit and not _one_scale(least, most, alternative="or" in to[0].lower()):
-        return Found(least, end)
-    if most.amount < least.amount:
-        raise Doubtful("the range runs backwards")
-    return Found(least._replace(most=most.amount / UNITS[least.unit].size), last_end)
+    def _single(self, text: str, at: int) -> Term | None:
+        number = self.numbers.read(text, at)
+        if number is None:
+            return None
+        unit = self.units.read(text, number.end)
+        measure = self._measure(text, at, number, unit)
+        return Term(measure, at, number.end, unit, unit.end if unit else number.end)
+
+    def _completed(self, text: str, term: Term) -> Term:
+        term = self._range(text, term)
+        if term.unit is None or term.measure.unit == "piece":
+            return term
+        if half := self.and_a_half(text, term.end):
+            extra = half.value * term.unit.meaning.times
+            return term._replace(measure=term.measure.plus(self.new(term.measure.unit, extra, extra)), end=half.end)
+        return self._with_smaller_part(text, term)
+
+    def _range(self, text: str, first: Term) -> Term:
+        to = self.to.match(text, first.end)
+        last = self._single(text, to.end()) if to else None
+        if last is None or to is None:
+            return first
+        least, most = first.measure, last.measure
+        if first.unit is None:
+            least = self._measure(text, first.start, Number(least.value, first.number_end), last.unit)
+        elif not _one_scale(least, most, alternative=bool(to["or"])):
+            return first
+        if most.amount < least.amount:
+            raise Doubtful("the range runs backwards")
+        return last._replace(measure=least._replace(most=most.amount / least.size), start=first.start)
+
+    def _with_smaller_part(self, text: str, term: Term) -> Term:
+        """As in "2 lb 6 oz"."""
+        measure = term.measure
+        gap = _NEXT_PART.match(text, term.end) if measure.unit in _LARGER_PARTS else None
+        part = self._single(text, gap.end()) if gap else None
+        if part is None:
+            return term
+        part = self._range(text, part)
+        if (measure.unit, part.measure.unit) not in _TWO_PARTS:
+            return term
+        if part.measure.amount >= min(measure.amount, measure.size) * 0.99:
+            return term  # "1/2 cup 8 tbsp" says the same thing twice
+        return self._with_smaller_part(text, term._replace(measure=measure.plus(part.measure), end=part.end))
+
+    def _measure(self, text: str, start: int, number: Number, word: UnitWord | None) -> Measure:
+        unit, value = "piece", number.value
+        if word:
+            unit, value = word.meaning.unit, value * word.meaning.times
+        # Nobody means 1.2 g by "1.200 g", or 1250 kg by "1,250 kg"; but either may be a slip.
+        places = number.end - start > 4 and _THREE_PLACES.fullmatch(text, start, number.end)
+        if places and (places[1] == self.numbers.decimal_mark) == (unit in ("g", "ml", "mg")):
+            raise Doubtful("the separator may mark decimals or thousands")
+        return self.new(unit, value, value)
 
 
 def _one_scale(least: Measure, most: Measure, alternative: bool) -> bool:
@@ -142,10 +155,3 @@ def _one_scale(least: Measure, most: Measure, alternative: bool) -> bool:
     if least.type != most.type or UNITS[least.unit].metric != UNITS[most.unit].metric:
         return False
     return least.unit == most.unit or (not alternative and most.amount > least.amount * 1.01)
-
-
-def _measure(number: Number, unit: str | None) -> Measure:
-    # Nobody means 1.2 g by "1.200 g", or 1250 kg by "1,250 kg"; but either may be a slip.
-    if (places := _THREE_PLACES.fullmatch(number.text)) and (places[1] == ".") == (unit in ("g", "ml", "mg")):
-        raise Doubtful("the separator may mark decimals or thousands")
-    return Measure(unit or "piece", number.value, number.value)

@@ -1,0 +1,217 @@
+"""Takes a line apart: its food, and what it says of the food's preparation, size and container."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from kitchenscale.measures.measure import Measure
+from kitchenscale.measures.units import COUNT, UNITS, WEIGHT
+from kitchenscale.reading.cleanup import fold
+from kitchenscale.reading.grammar import Grammar, grammar_of
+from kitchenscale.reading.lines import Analysis, Kind, analyse
+from kitchenscale.reading.mentions import Mention, Role, finder_of
+from kitchenscale.reading.splits import Split, name_text
+from kitchenscale.reading.vocabulary import ENGLISH, squeezed
+
+_REMEMBERED = 96  # characters
+_BRACKETS = re.compile(r" ?[(\[](?P<inside>(?:[^()\[\]]|\([^()]{0,60}\)){0,200}+)(?:[)\]]|$)")
+_CLAUSE_BREAK = re.compile(r" ?(?:;|,(?!\d)| -{1,2} |: )")
+_LETTER = re.compile(r"[^\W\d]")
+_LATER_NUMBER = re.compile(r"[^\d/ .-][ /.-]{0,3}\d")
+_EDGES = " ,.;:-/()"
+_MOST_STEPS = 12  # words taken off either end of a food
+_LOOK_BACK = 60  # characters
+
+
+class Parts(NamedTuple):
+    """Texts are as the author wrote them, and empty where the line has none. Keys are English in every language."""
+
+    food: str = ""  # keeps the words that tell foods apart: dried, ground, smoked, red
+    preparation: str = ""
+    size: str = ""  # of one piece or pack: "large", "2-inch", "14 oz"
+    container: str = ""  # or the portion that is counted: "cloves", "bunch"
+    note: str = ""
+    second: Measure | None = None  # the author's other figure for the whole line; a weight, if there are several
+    optional: bool = False
+    ratio: bool = False  # "2 parts gin": the count has no size but relative to other lines
+    size_key: str = ""  # a row of the vocabulary's sizes
+    container_key: str = ""  # of its packs or portions
+    preparation_keys: tuple[str, ...] = ()  # of its preparations
+    packs: float | None = None  # the 2 of "2 (14 oz) cans"
+
+
+@dataclass
+class _Pieces:
+    preparation: list[str] = field(default_factory=list)
+    size: list[str] = field(default_factory=list)
+    container: list[str] = field(default_factory=list)
+    note: list[str] = field(default_factory=list)
+
+
+class PartsReader:
+    def __init__(self, grammar: Grammar) -> None:
+        vocabulary, pattern = grammar.vocabulary, grammar.vocabulary.pattern
+        self._grammar = grammar
+        self._keys = {table: vocabulary.lookup(table) for table in ("sizes", "preparations")}
+        self._container_keys = vocabulary.lookup("portions", "packs")
+        prepared = r"(?:{adverbs}[ -]){0,2}{preparations}"
+        prepared = rf"{prepared}(?:(?:,? {{and}}|,| &| {{or}}) {prepared}){{0,3}}"
+        marks = r"(?:\({plural_marks}\)|/{plural_marks})?\.?"
+        length = r"\d[\d/., x-]{0,12}(?:{lengths}|\")(?:/\d[\d/. ]{0,6}(?:{lengths}|\"))?(?:-[^\W\d]{1,12})?"
+        self._opening = pattern(
+            rf"(?:(?!{{not_portions}})(?P<container>(?:{{packs}}|{{portions}}){marks})(?: {{sizes}})?(?: {{links}})?"
+            rf"|(?P<size>{{sizes}}\.?|{length})|(?P<preparation>{prepared})|{{optional}}:?|(?P<note>{{discretionary}}\.?)|(?P<kept>{{descriptors}}))"
+            r"(?:,? |(?<='))(?!(?:{or}|{and}|{to}) )(?=[^\W_])"
+        )
+        self._closing = pattern(
+            rf" (?:(?P<preparation>{prepared})|(?P<size>{{sizes}})|(?P<container>{{last_portions}}))$"
+        )
+        self._remark = pattern(r" (?:{discretionary}|{optional}|{remarks} |\+ )")
+        self._only_adjectives = pattern(
+            r"(?:(?:{descriptors}|{sizes}|{preparations}|{adverbs}|{and}|{or})[ ,-]{0,2}){1,6}"
+        )
+        self._preparation, self._size = pattern(r"\b{preparations}"), pattern(r"\b{sizes}")
+        self._opens_note = pattern(r"[\d+]|(?!{preparations})(?:{remarks}|{or}|{from}|{discretionary}|{roughly})")
+        self._size_clause = pattern(rf"{{sizes}}|{length}(?: {{descriptors}})?")
+        self._container = pattern(r"(?:{packs}|{portions})")
+        self._pack = pattern(r"(?<![^\W\d]){packs}")
+        self._optional = pattern(r"\b{optional}")
+        self._plural_mark = pattern(r"(?<=[^\W\d])\({plural_marks}\)")
+        self._only_amounts = pattern(r"(?:[\d\W]|{roughly}|{each}|{in_all}|{or}|{size_links}|{optional}){0,60}+")
+
+    def read(self, analysis: Analysis) -> Parts:
+        text, folded, split = analysis.text, analysis.folded, analysis.split
+        name = name_text(text, split.name) if split else text
+        counted = split is None or split.measure.type == COUNT or split.packs is not None
+        pieces = _Pieces()
+        several_numbers = split and (split.size or _LATER_NUMBER.search(folded))
+        mentions = finder_of(self._grammar).find(folded, split).all if several_numbers else []
+        if split:
+            self._beside_amount(analysis, split, pieces)
+        food = self._food(name, counted and not pieces.container, pieces)
+        container = pieces.container[0] if pieces.container else ""
+        word = self._container.match(fold(container))
+        container_key = self._container_keys[squeezed(word[0])] if word else ""
+        preparation = ", ".join(pieces.preparation)
+        pieces.size += [text[each.found.start : each.found.end] for each in mentions if each.role is Role.EACH][:1]
+        sizes = self._keys_in(self._size, "sizes", " ".join(pieces.size))
+        return Parts(
+            food=food,
+            preparation=preparation,
+            size=", ".join(pieces.size),
+            container=container,
+            note=", ".join(pieces.note),
+            second=_second(analysis, mentions),
+            optional=self._optional.search(folded) is not None,
+            ratio=split is not None and container_key == "part",
+            size_key=sizes[0] if sizes else "",
+            container_key=container_key,
+            preparation_keys=self._keys_in(self._preparation, "preparations", preparation),
+            packs=split.packs if split else None,
+        )
+
+    def _beside_amount(self, analysis: Analysis, split: Split, pieces: _Pieces) -> None:
+        """What the name leaves out: the "packed" of "1 packed cup", the "cans" of "2 (14 oz) cans"."""
+        kept = [stretch.indices(len(analysis.text)) for stretch in split.name]
+        gaps = zip([0] + [stop for _, stop, _ in kept], [start for start, _, _ in kept] + [None], strict=True)
+        for start, stop in gaps:
+            text, folded = analysis.text[start:stop], analysis.folded[start:stop]
+            pieces.preparation += [text[slice(*word.span())] for word in self._preparation.finditer(folded)]
+            if split.packs is not None and (pack := self._pack.search(folded)):
+                pieces.container.append(text[slice(*pack.span())])
+
+    def _food(self, name: str, counted: bool, pieces: _Pieces) -> str:
+        """Takes brackets and later clauses off the name, then known words off both ends of what is left."""
+        if "(" in name:
+            for mark in reversed(list(self._plural_mark.finditer(fold(name)))):
+                name = name[: mark.start()] + name[mark.end() :]
+        asides = [aside["inside"] for aside in _BRACKETS.finditer(name)]
+        clauses = [
+            clause.strip()
+            for clause in _CLAUSE_BREAK.split(" ".join(_BRACKETS.sub(" ", name).split()) if asides else name)
+        ]
+        food = clauses.pop(0)
+        while clauses and (
+            not food or self._only_adjectives.fullmatch(fold(food)) or self._optional.fullmatch(fold(food))
+        ):
+            food = f"{food}, {clauses.pop(0)}".lstrip(", ")  # "boneless, skinless thighs"
+        if remark := self._remark.search(fold(food)):
+            food, clauses = food[: remark.start()], [food[remark.start() + 1 :], *clauses]
+        food = self._trimmed(food, counted, pieces)
+        for clause in (*clauses, *(part for aside in asides for part in _CLAUSE_BREAK.split(aside))):
+            self._sort(clause.strip(" ,;"), pieces)
+        return food.strip(_EDGES) or name
+
+    def _trimmed(self, food: str, counted: bool, pieces: _Pieces) -> str:
+        folded, kept, at = fold(food), "", 0
+        for _ in range(_MOST_STEPS):
+            word = self._opening.match(folded, at)
+            if word is None or (word["container"] and (not counted or pieces.container)):
+                break
+            if word.lastgroup == "kept":
+                kept += food[at : word.end()]
+            elif word.lastgroup:
+                getattr(pieces, word.lastgroup).append(food[slice(*word.span(word.lastgroup))])
+            at = word.end()
+        food, folded = food[at:], folded[at:]
+        for _ in range(_MOST_STEPS):
+            word = self._closing.search(folded, max(0, len(folded) - _LOOK_BACK))
+            if word is None or not word.lastgroup or (word["container"] and (not counted or pieces.container)):
+                break
+            getattr(pieces, word.lastgroup).append(food[word.start() + 1 :])
+            food, folded = food[: word.start()], folded[: word.start()]
+        return kept + food
+
+    def _sort(self, clause: str, pieces: _Pieces) -> None:
+        """Files a clause as a size, a preparation or a note. One that only states an amount is `second`."""
+        folded = fold(clause)
+        if self._size_clause.fullmatch(folded):
+            pieces.size.append(clause)
+        elif self._preparation.search(folded) and not self._opens_note.match(folded):
+            pieces.preparation.append(clause)
+        elif _LETTER.search(folded) and not self._is_amount(folded):
+            pieces.note.append(clause)
+
+    def _is_amount(self, folded: str) -> bool:
+        """Whether a clause says no more than "about 2 cups", "250 g each" or "optional"."""
+        found = self._grammar.measures.sized(folded, 0)
+        end = self._grammar.scanner.skip_restatements(folded, found.end) if found else 0
+        return self._only_amounts.fullmatch(folded, end) is not None
+
+    def _keys_in(self, pattern: re.Pattern[str], table: str, text: str) -> tuple[str, ...]:
+        words = pattern.findall(fold(text)) if text else []
+        return tuple(dict.fromkeys(self._keys[table][squeezed(word)] for word in words))
+
+
+def _second(analysis: Analysis, mentions: list[Mention]) -> Measure | None:
+    split = analysis.split
+    own = next((mention for mention in mentions if mention.role is Role.OWN), None)
+    if split is None or own is None:
+        return None
+    figures = [each.found.measure for each in mentions if each.role is Role.RESTATED and each.head == own.head]
+    if own.found.measure.type == COUNT:
+        sizes = [each.found.measure.times(own.found.measure) for each in mentions if each.role is Role.EACH]
+        figures += [size for size in sizes if size != split.measure]
+    elif own.found.measure != split.measure:
+        return None  # the figure is for one term of a sum
+    return max(
+        figures,
+        key=lambda figure: (figure.type == WEIGHT, figure.type != COUNT, UNITS[figure.unit].metric),
+        default=None,
+    )
+
+
+def read_parts(line: str, language: str = ENGLISH, region: str | None = None) -> Parts:
+    """The parts of an ingredient line, with or without an amount. A heading or a blank has none."""
+    return _remembered(line, language, region) if len(line) <= _REMEMBERED else _read(line, language, region)
+
+
+def _read(line: str, language: str, region: str | None) -> Parts:
+    grammar = grammar_of(language, region)
+    analysis = analyse(line, grammar)
+    return Parts() if analysis.reading.kind in (Kind.HEADING, Kind.BLANK) else _reader_of(grammar).read(analysis)
+
+
+_remembered = lru_cache(20_000)(_read)
+_reader_of = cache(PartsReader)
