@@ -1,0 +1,51 @@
+"""The food table's rows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from kitchenscale.measures.units import UNITS
+
+CUP = UNITS["cup"].size  # ml
+NUTRIENTS = ("kcal", "protein", "fat", "saturated_fat", "carbohydrate", "sugars", "fibre", "sodium_mg")
+PLAIN = ""  # the key of a density with no preparation, or of a piece with no further name
+
+
+class Category(NamedTuple):
+    """A kind of food, and what holds for its foods where their own rows are silent.
+
+    A spread is the standard deviation of a figure's natural logarithm.
+    """
+
+    name: str
+    aisle: str
+    cups: Mapping[str, float]
+    pieces: Mapping[str, float]
+    density_spread: float
+    piece_spread: float
+    nutrient_spread: float
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Entry:
+    """One food."""
+
+    id: str
+    name: str
+    category: Category
+    aisle: str
+    per_100g: tuple[float, ...]  # of the edible part, in the order of NUTRIENTS
+    usda_id: str = ""
+    match: str = "name"  # "similar" if the USDA entry is a like food's, "category" if the food is a whole kind
+    cups: Mapping[str, float] = field(default_factory=dict)  # grams in a US cup, by preparation
+    pieces: Mapping[str, float] = field(default_factory=dict)  # grams as bought, by portion or size
+    edible_share: float = 1.0  # of a whole piece, or of a weight as bought
+    drained_share: float = 1.0  # of a can or jar
+    forms: Mapping[str, str] = field(default_factory=dict)  # the id of the food when it is "dried", "cooked"...
+    names: tuple[str, ...] = ()
+    spreads: Mapping[str, float] = field(default_factory=dict)  # by measure, where known better than the category's
+
+
+def unknown_entry(other: Category) -> Entry:
+    """What an unknown food counts as: about the mean ingredient of the corpus, by weight."""
+    return Entry("", "", other, other.aisle, (170, 6, 8, 3, 18, 7, 1.5, 250), match="unknown")

@@ -1,0 +1,113 @@
+"""What one ml, gram or piece of a line's food weighs."""
+
+import math
+from collections.abc import Mapping, Set
+from typing import NamedTuple
+
+from kitchenscale.foods.entries import CUP, PLAIN
+from kitchenscale.foods.identifying import Identified
+from kitchenscale.foods.terms import FILLS, PACKS, PREPARATIONS, ROUGH_VOLUMES, SIZES, WHOLES
+from kitchenscale.measures.units import VOLUME, WEIGHT
+
+WEIGHED_SPREAD = 0.01
+_ROUGH_SPREAD = 0.5  # of a handful or a splash
+_BORROWED_SPREAD = 0.35  # added when a figure is the category's
+_CUTS_OF_MEAT = ("fillet", "steak", "roast")
+_SAME_CUT = 3.2  # a plain piece within this ratio of a usual steak is taken to be one
+_DOUBT = {"spelling": 0.15, "category": 0.15}  # added when the food itself is in doubt
+
+
+class Rate(NamedTuple):
+    """Grams as bought for each ml, gram or piece."""
+
+    grams: float
+    spread: float  # the standard deviation of its natural logarithm
+    basis: str
+    portion: str = PLAIN  # what a count counts
+    key: str = PLAIN  # the preparation, portion or size under which the food's row gave the figure
+
+
+_A_GRAM = Rate(1.0, WEIGHED_SPREAD, "weight")
+
+
+def rate_of(food: Identified, kind: str) -> Rate:
+    if kind == WEIGHT:
+        return _A_GRAM
+    rate = _density(food) if kind == VOLUME else _piece(food)
+    if food.match in _DOUBT:
+        return rate._replace(spread=math.hypot(rate.spread, _DOUBT[food.match]))
+    return rate
+
+
+def _density(food: Identified) -> Rate:
+    entry, mention = food.entry, food.mention
+    said = (mention.near | food.lead | (mention.words & {"packed"})) - mention.name
+    own = PLAIN in entry.cups
+    cups = entry.cups if own else {**entry.category.cups, **entry.cups}
+    key = _first(PREPARATIONS, said, cups) or _implied_preparation(food)
+    grams = cups[key]
+    for word in said:
+        if word in FILLS:
+            grams *= FILLS[word]
+        elif word in PREPARATIONS and word not in cups:
+            grams *= entry.category.cups.get(word, 0) / entry.category.cups[PLAIN] or PREPARATIONS[word]
+    spread = entry.spreads.get("cup", entry.category.density_spread)
+    if own or key:
+        return Rate(grams / CUP, spread, "density", key=key)
+    return Rate(grams / CUP, math.hypot(spread, _BORROWED_SPREAD), "category")
+
+
+def _implied_preparation(food: Identified) -> str:
+    """A cup of "parsley leaves" is of whole ones, and "minced" is chopped at least."""
+    said, cups = food.mention.words, food.entry.cups
+    if not said.isdisjoint(("chopped", "minced")):
+        return "chopped" if "chopped" in cups else PLAIN
+    if "leaf" in said and "whole" in cups:
+        return "whole"
+    return _first(PREPARATIONS, said & {"sliced", "grated"}, cups)
+
+
+def _piece(food: Identified) -> Rate:
+    entry, mention = food.entry, food.mention
+    portion = _portion(food)
+    size = _first(
+        SIZES, (mention.near | food.lead | (mention.aside if len(mention.aside) == 1 else set())) - mention.name, SIZES
+    )
+    scale = SIZES.get(size, 1.0)
+    spread = entry.spreads.get(portion, entry.category.piece_spread)
+    if portion == PLAIN and size in entry.pieces:
+        return Rate(entry.pieces[size], spread, "portion", key=size)
+    if portion == PLAIN and size == "jumbo" and "large" in entry.pieces:
+        return Rate(entry.pieces["large"] * SIZES["jumbo"] / SIZES["large"], spread, "portion", key="large")
+    if portion in entry.pieces:
+        return Rate(entry.pieces[portion] * scale, spread, "portion", portion, portion)
+    if portion in ROUGH_VOLUMES:
+        return Rate(ROUGH_VOLUMES[portion] * _density(food).grams * scale, _ROUGH_SPREAD, "category", portion)
+    spread = math.hypot(spread, _BORROWED_SPREAD)
+    return Rate(entry.category.pieces[portion] * scale, spread, "category", portion, portion)
+
+
+def _portion(food: Identified) -> str:
+    """What a count counts: the first portion named that has a weight, or else a plain piece."""
+    entry, mention = food.entry, food.mention
+    borrowed = entry.category.pieces
+    named = [pack for pack in PACKS if pack in food.lead] + list(mention.portions)
+    if entry.category.name == "fish" and "whole" in mention.words and "fillet" not in named:
+        named.append("whole")
+    for portion in named:
+        if portion in entry.pieces:
+            return portion
+        if portion in _CUTS_OF_MEAT and portion in borrowed:
+            is_that_cut = 1 / _SAME_CUT < entry.pieces.get(PLAIN, 1) / borrowed[portion] < _SAME_CUT
+            return PLAIN if is_that_cut else portion
+        if portion in mention.name:
+            continue
+        if portion in ROUGH_VOLUMES or portion in borrowed:
+            return portion
+        if portion in WHOLES and portion != "whole":
+            break
+    return PLAIN
+
+
+def _first(order: Mapping[str, float], said: Set[str], known: Mapping[str, float]) -> str:
+    return next((word for word in order if word in said and word in known), PLAIN)

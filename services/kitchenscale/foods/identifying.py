@@ -1,0 +1,69 @@
+"""Settles which food a line means, from its name, its words and its amount."""
+
+from collections.abc import Set
+from typing import NamedTuple
+
+from kitchenscale.foods.entries import Entry
+from kitchenscale.foods.matching import Mention
+from kitchenscale.foods.recipes import FoodLine
+from kitchenscale.foods.table import FoodTable
+from kitchenscale.foods.terms import FORMS, PACKS
+from kitchenscale.measures.units import COUNT, VOLUME
+
+_SMALL_SPOONS = 10.5  # ml: so little of an herb or of ginger is the dried kind, unless the line says otherwise
+_TOO_MUCH_FOR_A_SPICE = 60  # ml or g
+_SIGNS_OF_FRESH = frozenset(("fresh", "chopped", "minced", "grated", "sliced", "leaf", "sprig"))
+_SIGNS_OF_DRY = frozenset(("ground", "powder", "granule", "base", "mix"))
+_NOT_IF_FRESH = frozenset(("dried", "canned", "frozen", "soaked"))
+_TRUE_ANYWHERE = frozenset(("boneless", "bone_in", "skinless", "soaked", "low_sodium"))
+
+
+class Identified(NamedTuple):
+    entry: Entry
+    match: str
+    mention: Mention
+    lead: Set[str]  # the words that went with the amount: "can", "heaped"
+
+
+def identify(table: FoodTable, line: FoodLine, language: str) -> Identified:
+    mention = table.mention(line.name, language)
+    lead = table.lead(line.line.partition(line.name)[0] if line.name else "", language)
+    if line.food_id:
+        return Identified(table.pinned(line.food_id), "pinned", mention, lead)
+    entry = mention.entry or table.unknown
+    if entry.forms:
+        said = _forms(line, mention, lead)
+        for form in FORMS:
+            if form in said and form in entry.forms:
+                entry = table.entries[entry.forms[form]]
+    match = "spelling" if mention.misspelt and entry.match == "name" else entry.match
+    return Identified(entry, match, mention, lead)
+
+
+def _forms(line: FoodLine, mention: Mention, lead: Set[str]) -> set[str]:
+    """The words that may pick another form of the food. In "200 g rice, cooked" the weight is of the raw rice."""
+    said = {*mention.near, *(mention.aside - {"cooked", "cube", "juice"}), *(mention.words & _TRUE_ANYWHERE)}
+    said |= _forms_of_amount(line, mention)
+    if "can" in lead or "can" in said or "jar" in lead:
+        said.add("canned")
+    if "fresh" in said:
+        said -= _NOT_IF_FRESH
+    if "raw" in said:
+        said.discard("cooked")
+    return said - mention.name
+
+
+def _forms_of_amount(line: FoodLine, mention: Mention) -> set[str]:
+    """A teaspoon of ginger is ground, "2 peppers" are sweet ones, and twelve tart shells are small."""
+    kind, amount = line.type, line.amount or 0
+    counted = kind == COUNT and set(mention.portions) <= set(PACKS)
+    holds = {
+        "spooned": kind == VOLUME and amount < _SMALL_SPOONS and mention.words.isdisjoint(_SIGNS_OF_FRESH),
+        "poured": kind == VOLUME and amount > _TOO_MUCH_FOR_A_SPICE and mention.near.isdisjoint(_SIGNS_OF_DRY),
+        "counted": len(mention.name) == 1 and (counted or amount > _TOO_MUCH_FOR_A_SPICE),
+        "several": kind == COUNT and amount >= 2,
+        "many": kind == COUNT and amount >= 6,
+        "juice": kind == COUNT and "juice" in mention.words,
+        "zest": kind == COUNT and "zest" in mention.words,
+    }
+    return {form for form, true in holds.items() if true}

@@ -1,0 +1,142 @@
+"""Finds the food that a line names, and the words that say what form it is in."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from kitchenscale.foods.entries import Entry
+from kitchenscale.foods.names import FALLBACK, Name, Names
+from kitchenscale.foods.terms import PORTIONS, PURPOSES
+from kitchenscale.foods.words import CLOSE, COMMA, OPEN, OR, Vocabulary, add_phrase, replace_phrases, vocabulary_of
+
+MATCHES = ("pinned", "name", "spelling", "similar", "category", "unknown")
+_BREAKS = frozenset((COMMA, OR, OPEN, CLOSE, *PURPOSES))
+_PORTIONS = frozenset(PORTIONS)
+_PARTS = _PORTIONS | {"juice", "zest", "ground", "frozen"}  # words that join a food's in a compound
+_MOST_WORDS = 60  # the food is named early, and the search must stay quick on any text
+
+
+class Mention(NamedTuple):
+    """What a name says. Its words are as `Vocabulary` reduces them."""
+
+    entry: Entry | None
+    misspelt: bool
+    name: frozenset[str]  # the words that named the food
+    near: frozenset[str]  # the words up to the end of the food's clause
+    aside: frozenset[str]  # those of a short clause after it: "thyme, dried"
+    words: frozenset[str]  # all of them
+    portions: tuple[str, ...]  # what a count may count, in the order written
+
+
+class Clause(NamedTuple):
+    words: list[str]  # with the food's noun last
+    alternative: bool  # it follows "or"
+
+
+class Matcher:
+    def __init__(self, vocabulary: Vocabulary, entries: Mapping[str, Entry], own: Sequence[str]) -> None:
+        """English names serve every language, and those of the user's `own` foods win."""
+        self._vocabulary = vocabulary
+        self._phrases = dict(vocabulary.phrases)
+        self._names = Names()
+        for entry in entries.values():
+            self._add(entry, entry.names, vocabulary_of("en"))
+        for food_id, names in vocabulary.names.items():
+            self._add(entries[food_id], names, vocabulary)
+        for food_id in own:
+            self._add(entries[food_id], entries[food_id].names, vocabulary)
+        self._names.parts.update(stem for stem, phrases in self._phrases.items() if phrases[-1][1] in _PARTS)
+
+    def _add(self, entry: Entry, names: Sequence[str], written_in: Vocabulary) -> None:
+        for name in names:
+            stems = self._vocabulary.stems(name)
+            words = replace_phrases(self._vocabulary.phrases, stems)
+            if not _BREAKS.isdisjoint(words):  # "half and half" is one word
+                words = [" ".join(stems)]
+                add_phrase(self._phrases, stems, words[0])
+            if not words:
+                continue
+            foreign = written_in is not self._vocabulary
+            if not foreign:
+                self._names.parts.update(stems)
+            # In French "gousse" is read as "clove", and is no spice.
+            fallback = name.startswith(FALLBACK) or (foreign and words[-1] in _PORTIONS)
+            self._names.add(self._in_order(words), entry, fallback)
+
+    def _in_order(self, words: list[str]) -> list[str]:
+        """With the noun last. An English name in a French line keeps its order, so its first word stands for it."""
+        return words if self._vocabulary.head_last else words[::-1]
+
+    def find(self, text: str) -> Mention:
+        stems = self._vocabulary.stems(text)[:_MOST_WORDS]
+        if self._vocabulary.compounds:
+            stems = [part for stem in stems for part in ((stem,) if stem in self._phrases else self._names.split(stem))]
+        words = replace_phrases(self._phrases, stems)
+        clauses = self._clauses(words)
+        name, place = self._search(clauses)
+        misspelt = False
+        if name is None or name.fallback:
+            respelt = [clause._replace(words=list(map(self._names.respell, clause.words))) for clause in clauses[:1]]
+            guess = self._search(respelt)[0]
+            if guess and not guess.fallback:
+                name, place, misspelt = guess, 0, True
+        near = {word for clause in clauses[: place + 1] for word in clause.words}
+        return Mention(
+            entry=name.entry if name else None,
+            misspelt=misspelt,
+            name=name.bag if name else frozenset(),
+            near=frozenset(near),
+            aside=frozenset(_aside(clauses, place)),
+            words=frozenset(words),
+            portions=tuple(word for word in words if word in _PORTIONS and word in near),
+        )
+
+    def _clauses(self, words: Sequence[str]) -> list[Clause]:
+        """What stands in brackets comes last."""
+        outside, inside = [Clause([], False)], [Clause([], False)]
+        clauses = outside
+        for word in words:
+            if word not in _BREAKS:
+                clauses[-1].words.append(word)
+            elif word == CLOSE:
+                clauses = outside
+            else:
+                clauses = inside if word == OPEN else clauses
+                clauses.append(Clause([], word == OR))
+        return [Clause(self._in_order(words), alternative) for words, alternative in outside + inside if words]
+
+    def _search(self, clauses: Sequence[Clause]) -> tuple[Name | None, int]:
+        """The name in the first clause that has one, and that clause's place."""
+        fallback: tuple[Name | None, int] = None, 0
+        for place, clause in enumerate(clauses):
+            name = self._names.last_in(clause.words, {*clause.words, *_aside(clauses, place)})
+            if self._vocabulary.head_last and (shared := self._with_shared_noun(clauses[place : place + 2])):
+                return shared, place + 1
+            if name and not name.fallback:
+                return name, place
+            if name and fallback[0] is None:
+                fallback = name, place
+        return fallback
+
+    def _with_shared_noun(self, pair: Sequence[Clause]) -> Name | None:
+        """In "chicken or vegetable stock", the first choice takes its noun from the second."""
+        if len(pair) < 2 or not pair[1].alternative or len(pair[1].words) < 2:
+            return None
+        first, second = pair[0].words, pair[1].words
+        joined = [*first, *second[1:]]
+        name = self._names.last_in(joined, set(joined))
+        if name is None or name.words[-1] in first:
+            return None
+        if first[-1] in name.bag:
+            return name
+        # Both are flavours in "spinach and cheese ravioli", but not in "butter or olive oil".
+        whole = self._names.last_in(second, set(second))
+        flavour = self._names.ending_at(second, 0, {second[0]})
+        return whole if flavour and whole and not whole.fallback and second[0] not in whole.bag else None
+
+
+def _aside(clauses: Sequence[Clause], place: int) -> list[str]:
+    """The words of the next clause, if it is so short that it belongs to the name."""
+    following = clauses[place + 1 : place + 3]
+    if not following or len(following[0].words) > 2 or any(clause.alternative for clause in following):
+        return []
+    return following[0].words

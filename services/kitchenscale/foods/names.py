@@ -1,0 +1,92 @@
+"""The foods' names in one language, and the search for one among the words of a clause."""
+
+from collections.abc import Sequence, Set
+from functools import lru_cache
+from typing import NamedTuple
+
+from kitchenscale.foods.entries import Entry
+
+FALLBACK = "?"  # marks a name that counts only where no other does: "salmon steak" is no steak
+# Foods whose name may follow that of one of their own kinds: "penne pasta", "romaine lettuce".
+_GENERAL = ("pasta", "egg-noodles", "rice", "lettuce", "mushroom", "sausage", "ham", "winter-squash", "chilli",
+            "potato", "bread", "cracker", "white-wine", "liqueur", "sugar", "olive", "flour", "salt")  # fmt: skip
+_SHORTEST_MISSPELT = 5  # letters; shorter words are too near each other
+_SHORTEST_PART = 3  # letters of a compound's part
+
+
+class Name(NamedTuple):
+    words: tuple[str, ...]  # with the food's noun last, in every language
+    bag: frozenset[str]
+    entry: Entry
+    fallback: bool
+
+
+def _is_general(name: Name) -> bool:
+    return len(name.words) == 1 and (name.entry.id in _GENERAL or name.entry.match == "category")
+
+
+class Names:
+    def __init__(self) -> None:
+        self._by_noun: dict[str, dict[tuple[str, ...], Name]] = {}
+        self.words: set[str] = set()
+        self.parts: set[str] = set()  # what a compound may be made of
+        self.respell = lru_cache(10_000)(self._respell)
+        self.split = lru_cache(10_000)(self._split)
+
+    def add(self, words: Sequence[str], entry: Entry, fallback: bool) -> None:
+        """A later food takes the name from an earlier one."""
+        self._by_noun.setdefault(words[-1], {})[tuple(words)] = Name(tuple(words), frozenset(words), entry, fallback)
+        self.words.update(words)
+
+    def ending_at(self, clause: Sequence[str], at: int, bag: Set[str]) -> Name | None:
+        """The longest name whose noun is the clause's word `at`, and whose other words are all in `bag`.
+
+        Of two as long, the one that begins nearer the noun wins.
+        """
+        if clause[at] not in self._by_noun:
+            return None
+        fitting = [name for name in self._by_noun[clause[at]].values() if name.bag <= bag]
+        if len(fitting) < 2:
+            return fitting[0] if fitting else None
+        places = {word: place for place, word in enumerate(clause[:at])}
+        return max(fitting, key=lambda name: (len(name.words), places.get(name.words[0], -1)))
+
+    def last_in(self, clause: Sequence[str], bag: Set[str]) -> Name | None:
+        """The name whose noun comes last, unless the word before it says which kind: "gouda cheese"."""
+        fallback = None
+        for at in reversed(range(len(clause))):
+            name = self.ending_at(clause, at, bag)
+            if name is None:
+                continue
+            if name.fallback:
+                fallback = fallback or name
+                continue
+            kind = self.ending_at(clause, at - 1, bag) if at and _is_general(name) else None
+            if kind and not kind.fallback and kind.entry.category is name.entry.category:
+                return kind
+            return name
+        return fallback
+
+    def _respell(self, word: str) -> str:
+        """The noun that is one slip of the pen away, or two for a long word; otherwise the word itself."""
+        if len(word) < _SHORTEST_MISSPELT or word in self.words:
+            return word
+        from rapidfuzz import distance, process  # slow to import, and seldom needed
+
+        nouns = [noun for noun in self._by_noun if noun[0] == word[0] and len(noun) >= _SHORTEST_MISSPELT]
+        slips = 1 if len(word) < 9 else 2
+        nearest = process.extractOne(word, nouns, scorer=distance.OSA.distance, score_cutoff=slips)
+        return nearest[0] if nearest else word
+
+    def _split(self, word: str) -> tuple[str, ...]:
+        """A compound's known parts: "kipfilet" is "kip" and "filet". An unknown start or joining letter is dropped."""
+        if word in self.words or word in self.parts:
+            return (word,)
+        for start in range(2, len(word) - _SHORTEST_PART + 1):
+            if word[start:] in self.parts:
+                return (*self._known_start(word[:start]), word[start:])
+        return self._known_start(word) or (word,)
+
+    def _known_start(self, word: str) -> tuple[str, ...]:
+        ends = range(len(word), min(len(word), _SHORTEST_PART) - 1, -1)
+        return next(((word[:end],) for end in ends if word[:end] in self.parts), ())

@@ -1,0 +1,44 @@
+"""A recipe as it comes to be weighed, with its amounts read or estimated, and as it leaves."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kitchenscale.measures.units import UNITS
+from kitchenscale_client.foods import LineWeight, RecipeWeight
+
+
+class FoodLine(NamedTuple):
+    """One ingredient. `amount`, `low` and `high` are in ml, g or pieces; an unreadable line has no unit or amount."""
+
+    line: str  # as written
+    name: str  # the line less its amount
+    unit: str | None = None
+    amount: float | None = None
+    low: float | None = None  # the ends of an estimate's 80% interval, or of a written range
+    high: float | None = None
+    estimated: bool = False
+    heading: str = ""  # the nearest one above the line
+    food_id: str = ""  # pins the food
+
+    @property
+    def type(self) -> str | None:
+        return UNITS[self.unit].type if self.unit else None
+
+    def times(self, factor: float) -> "FoodLine":
+        """The line with its amount and both ends multiplied."""
+        amount, low, high = (value and value * factor for value in (self.amount, self.low, self.high))
+        return self._replace(amount=amount, low=low, high=high)
+
+
+class FoodRecipe(NamedTuple):
+    lines: Sequence[FoodLine | None]  # None for a heading or a blank, so that indexes stay the caller's
+    title: str = ""
+    servings: float | None = None
+    language: str = "en"
+    directions: Sequence[str] = ()
+
+
+class WeighedRecipe(NamedTuple):
+    recipe: FoodRecipe
+    lines: list[LineWeight | None]
+    total: RecipeWeight

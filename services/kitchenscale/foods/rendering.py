@@ -1,0 +1,33 @@
+"""The fat that melts out of raw meat, and is poured off or left on the plate."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from kitchenscale.foods.entries import NUTRIENTS, Entry
+
+_RAW_CURED = ("bacon", "salt-pork", "sausage", "chipolata", "italian-sausage")
+_COOKED = ("cooked", "roast", "meatball")
+_KEPT = 8  # g of fat in 100 g: so much never leaves
+_LOST = 0.55  # of the rest. By USDA's cooked entries, ground beef loses about so much, and bacon more
+_LEAST_WORTH_SAYING = 2  # g in 100 g
+_KCAL_OF_FAT = 9.02
+
+
+class Rendered(NamedTuple):
+    share: float  # of the raw weight that is left
+    per_100g: tuple[float, ...]  # of what is left
+
+
+@lru_cache(1024)
+def rendered(entry: Entry) -> Rendered | None:
+    """What is left of a fat meat. None for other foods, and for any whose figures are the user's own."""
+    raw = entry.id in _RAW_CURED or (entry.category.name == "meat" and not entry.id.startswith(_COOKED))
+    held = dict(zip(NUTRIENTS, entry.per_100g, strict=True))
+    lost = _LOST * (held["fat"] - _KEPT)
+    if not (raw and entry.usda_id) or lost < _LEAST_WORTH_SAYING:
+        return None
+    held["saturated_fat"] *= 1 - lost / held["fat"]
+    held["fat"] -= lost
+    held["kcal"] = max(0.0, held["kcal"] - _KCAL_OF_FAT * lost)
+    share = 1 - lost / 100
+    return Rendered(share, tuple(value / share for value in held.values()))

@@ -1,0 +1,136 @@
+"""Makes an entry of a row of the food table. The shipped table and a user's have the same columns."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeVar
+
+from kitchenscale.foods.entries import CUP, NUTRIENTS, PLAIN, Category, Entry
+from kitchenscale.foods.sheets import SheetError, read_number
+from kitchenscale.foods.terms import FORMS, PORTIONS, PREPARATIONS, SIZES
+
+COLUMNS = ("id", "name", "names", "like", "category", "aisle", "usda_id", "match", "grams_per_cup", "density",
+           "grams_per_piece", "edible_share", "drained_share", "forms", *NUTRIENTS, "notes")  # fmt: skip
+SYNONYMS = {"food": "name", "food_id": "id", "aliases": "names", "calories": "kcal", "carbs": "carbohydrate",
+            "fiber": "fibre", "sugar": "sugars", "sodium": "sodium_mg", "g_per_ml": "density",
+            "density_g_ml": "density", "piece_weight": "grams_per_piece", "note": "notes"}  # fmt: skip
+_MOST = dict.fromkeys(NUTRIENTS, 100.0) | {"kcal": 910.0, "sodium_mg": 40_000.0}  # in 100 g
+_DENSEST = 2.5  # g/ml
+_HEAVIEST_PIECE = 100_000  # g
+_OWN_SPREAD = 0.05  # of a weight that the user measured
+
+Choice = TypeVar("Choice")
+
+
+class Known(NamedTuple):
+    """What a row may refer to."""
+
+    entries: Mapping[str, Entry]
+    categories: Mapping[str, Category]
+    usda: Mapping[str, tuple[float, ...]]
+
+
+def id_of(cells: Mapping[str, str]) -> str:
+    """The row's id, or else one made of its name."""
+    food_id = "-".join(re.findall(r"[^\W_]+", (cells.get("id") or cells.get("name", "")).lower()))
+    if not food_id:
+        raise SheetError("it has neither an id nor a name")
+    return food_id
+
+
+def read_entry(cells: Mapping[str, str], known: Known, own: bool) -> Entry:
+    """A row for a food that is already known changes only what it fills in. `own` marks a user's row."""
+    entry = _start(id_of(cells), cells, known, own)
+    changes: dict[str, Any] = {column: cells[column] for column in ("name", "aisle") if column in cells}
+    if "category" in cells:
+        category = _look_up(known.categories, cells, "category")
+        changes = {"category": category, "aisle": category.aisle} | changes
+    changes |= _nutrients(entry, cells, known)
+    changes |= _weights(entry, cells, own)
+    for column in ("edible_share", "drained_share"):
+        if column in cells:
+            changes[column] = read_number(cells[column], column, 1)
+    if "forms" in cells:
+        changes["forms"] = {**entry.forms, **_pairs(cells["forms"], "forms", (*FORMS, "bought"))}
+    names = [cells.get("name", ""), *re.split(r"[;|,]", cells.get("names", ""))]
+    return replace(entry, names=(*entry.names, *(name.strip() for name in names if name.strip())), **changes)
+
+
+def _start(food_id: str, cells: Mapping[str, str], known: Known, own: bool) -> Entry:
+    name = food_id.replace("-", " ")
+    if "like" in cells:
+        like = _look_up(known.entries, cells, "like")
+        return replace(like, id=food_id, name=name, names=(name,), forms={}, match="similar")
+    if food_id in known.entries:
+        return known.entries[food_id]
+    if own and "usda_id" not in cells and (missing := [name for name in NUTRIENTS if name not in cells]):
+        raise SheetError(f'"{food_id[:40]}" is a new food, so it needs `like`, `usda_id`, or else {", ".join(missing)}')
+    other = known.categories["other"]
+    return Entry(food_id, name, other, other.aisle, (0.0,) * len(NUTRIENTS), names=(name,))
+
+
+def _nutrients(entry: Entry, cells: Mapping[str, str], known: Known) -> dict[str, Any]:
+    changes: dict[str, Any] = {}
+    per_100g = entry.per_100g
+    if "usda_id" in cells:
+        per_100g = _look_up(known.usda, cells, "usda_id")
+        changes = {"per_100g": per_100g, "usda_id": cells["usda_id"].lower(), "match": "name"}
+    if given := {name: read_number(cells[name], name, _MOST[name]) for name in NUTRIENTS if name in cells}:
+        changes["per_100g"] = tuple((dict(zip(NUTRIENTS, per_100g, strict=True)) | given).values())
+        if "kcal" in given:
+            changes |= {"usda_id": "", "match": "name"}
+    if "match" in cells:
+        changes["match"] = _look_up({kind: kind for kind in ("name", "similar", "category")}, cells, "match")
+    return changes
+
+
+def _weights(entry: Entry, cells: Mapping[str, str], own: bool) -> dict[str, Any]:
+    """A new plain density or piece replaces the old one's preparations or sizes too, which would contradict it."""
+    cups = read_weights(cells.get("grams_per_cup", ""), "grams_per_cup")
+    if "density" in cells:
+        if PLAIN in cups:
+            raise SheetError("it has both `density` and `grams_per_cup`: keep one")
+        cups[PLAIN] = _above_zero(cells["density"], "density", _DENSEST) * CUP
+    pieces = read_weights(cells.get("grams_per_piece", ""), "grams_per_piece")
+    old_cups = {} if PLAIN in cups else entry.cups
+    old_pieces = {key: grams for key, grams in entry.pieces.items() if not (PLAIN in pieces and key in SIZES)}
+    spreads = dict.fromkeys([*pieces, *(["cup"] if cups else [])] if own else [], _OWN_SPREAD)
+    return {"cups": {**old_cups, **cups}, "pieces": old_pieces | pieces, "spreads": {**entry.spreads, **spreads}}
+
+
+def read_weights(cell: str, column: str) -> dict[str, float]:
+    """As in "160 sliced=115", or "165 small=95 slice=14"."""
+    if column == "grams_per_cup":
+        keys, most = (PLAIN, *PREPARATIONS), _DENSEST * CUP
+    else:
+        keys, most = (PLAIN, *SIZES, *PORTIONS), _HEAVIEST_PIECE
+    return {key: _above_zero(value, column, most) for key, value in _pairs(cell, column, keys).items()}
+
+
+def _pairs(cell: str, column: str, keys: tuple[str, ...]) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    for word in re.sub(r" ?= ?", "=", cell.lower()).replace(";", " ").split():
+        key, _, value = word.rstrip(",").rpartition("=")
+        if key not in keys:
+            raise SheetError(
+                f'{column} holds "{word[:40]}", but "=" must follow one of {", ".join(filter(None, keys))}'
+            )
+        if key in pairs:
+            raise SheetError(f'{column} is "{cell[:40]}": give one plain number, and any others as in "small=90"')
+        pairs[key] = value
+    return pairs
+
+
+def _above_zero(cell: str, column: str, most: float) -> float:
+    if not (value := read_number(cell, column, most)):
+        raise SheetError(f"{column} cannot be 0")
+    return value
+
+
+def _look_up(choices: Mapping[str, Choice], cells: Mapping[str, str], column: str) -> Choice:
+    value = cells[column].lower()
+    for key in (value, value.replace(" ", "-")):
+        if key in choices:
+            return choices[key]
+    few = f"; it may be {', '.join(choices)}" if len(choices) < 50 else ""
+    raise SheetError(f'{column} is "{cells[column][:40]}", which is not in the food table{few}')

@@ -1,0 +1,88 @@
+"""Reads a CSV file as spreadsheets save it: any common delimiter, a title above the header, decimal commas."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
+
+_DELIMITERS = ",;\t|"
+_HEADER_ROWS = 20  # a header is looked for this far down
+_NUMBER = re.compile(r"\d+(?:[.,]\d*)?(?:e[+-]?\d{1,2})?|[.,]\d+", re.I)
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[ \xa0\u202f']\d{3})+(?:[.,]\d+)?")
+_AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+
+
+class SheetError(ValueError):
+    """The message names the cause; whoever catches it adds the file and the row."""
+
+
+class Row(NamedTuple):
+    number: int  # as a spreadsheet counts
+    cells: dict[str, str]  # by column; empty cells are left out
+
+
+def read_sheet(data: bytes, columns: Collection[str], synonyms: Mapping[str, str]) -> Iterator[Row]:
+    """The rows under the header, which must name `id` or `name`, and only the given columns."""
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeError:
+        raise SheetError('it is not Unicode text: save it as "CSV UTF-8"') from None
+    try:
+        yield from _rows(text.rstrip("\x1a"), columns, synonyms)
+    except csv.Error as error:
+        raise SheetError(f"its quotes do not pair up ({error})") from None
+
+
+def _rows(text: str, columns: Collection[str], synonyms: Mapping[str, str]) -> Iterator[Row]:
+    def keys(cells: list[str]) -> list[str]:
+        words = ("_".join(re.findall(r"[^\W_]+", cell.lower())) for cell in cells)
+        return [synonyms.get(word, word) for word in words]
+
+    lines = io.StringIO(text, newline=None).readlines()
+    candidates = [
+        (keys(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])), start, delimiter)
+        for start, line in enumerate(lines[:_HEADER_ROWS])
+        for delimiter in _DELIMITERS
+    ]
+    candidates = [each for each in candidates if {"id", "name"} & set(each[0])]
+    if not candidates:
+        raise SheetError('no header row names an "id" or "name" column')
+    header, start, delimiter = max(candidates, key=lambda each: len(set(each[0]) & set(columns)))
+    _check_header([key for key in header if key], columns)
+    reader = csv.reader(lines[start + 1 :], delimiter=delimiter, strict=True, skipinitialspace=True)
+    for number, row in enumerate(reader, start + 2):
+        cells = [" ".join(cell.split()) for cell in row]
+        if not any(cells) or (cells[0].lower() == header[0] and keys(cells) == header):  # as in joined files
+            continue
+        if any(cell and (place >= len(header) or not header[place]) for place, cell in enumerate(cells)):
+            raise SheetError(f"row {number}: a cell has no column above it: is a quote missing?")
+        yield Row(number, {key: cell for key, cell in zip(header, cells, strict=False) if cell})
+
+
+def _check_header(header: list[str], columns: Collection[str]) -> None:
+    for key in header:
+        if key not in columns:
+            raise SheetError(f'the column "{key}" is unknown; the columns are {", ".join(columns)}')
+        if header.count(key) > 1:
+            raise SheetError(f'the header names the column "{key}" twice')
+
+
+def read_number(cell: str, column: str, most: float) -> float:
+    """A number from 0 to `most`, with a decimal point or comma. A share may be a percentage."""
+    text = cell.removeprefix("'")
+    if most == 1 and text.endswith("%"):
+        return read_number(text[:-1].strip(), column, 100) / 100
+    if _THOUSANDS.fullmatch(text):
+        text = re.sub(r"[^\d.,]", "", text)
+    if not _NUMBER.fullmatch(text):
+        raise SheetError(f'{column} is "{cell[:40]}", which is not a plain number of 0 or more')
+    value = float(text.replace(",", "."))
+    if _AMBIGUOUS.fullmatch(text) and value * 1000 <= most:
+        raise SheetError(
+            f'{column} is "{cell}", which may be about {value:.0f} or {value * 1000:.0f}: write one of them'
+        )
+    if value > most:
+        raise SheetError(f"{column} is {cell[:40]}, and cannot be above {most:g}")
+    return value

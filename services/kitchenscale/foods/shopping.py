@@ -1,0 +1,98 @@
+"""Sums the foods of weighed recipes into a shopping list."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from kitchenscale.foods.entries import PLAIN, Entry
+from kitchenscale.foods.grams import rate_of
+from kitchenscale.foods.identifying import Identified, identify
+from kitchenscale.foods.purchases import Counted, purchase_of
+from kitchenscale.foods.recipes import FoodLine, WeighedRecipe
+from kitchenscale.foods.table import FoodTable
+from kitchenscale.foods.words import fold
+from kitchenscale.measures.units import COUNT, VOLUME
+from kitchenscale_client.foods import Food, Interval, LineWeight, ShoppingItem
+
+
+@dataclass
+class _Need:
+    """All that the recipes need of one food."""
+
+    food: Food
+    entry: Entry
+    # Each line's grams, by the part that it uses, such as the juice. PLAIN is the whole food.
+    parts: dict[str, list[Interval]] = field(default_factory=lambda: defaultdict(list))
+    counted: list[Counted] = field(default_factory=list)
+    estimated: bool = False
+    recipes: set[int] = field(default_factory=set)
+    lines: list[str] = field(default_factory=list)
+
+
+def shopping_list(table: FoodTable, weighed: Sequence[WeighedRecipe], system: str = "metric") -> list[ShoppingItem]:
+    """One item for each food, by aisle and then by name. Tap water is left out; `system` is "metric" or "us"."""
+    needs: dict[str, _Need] = {}
+    for number, (recipe, weights, _) in enumerate(weighed):
+        for line, weight in zip(recipe.lines, weights, strict=True):
+            if line is None or weight is None or weight.food.id == "water":
+                continue
+            used = identify(table, line, recipe.language)
+            need = _need_for(table, needs, line, used)
+            _add(need, line, used, weight)
+            need.recipes.add(number)
+    aisles = dict.fromkeys(category.aisle for category in table.known.categories.values())
+    places = {aisle: place for place, aisle in enumerate(aisles)}
+    items = [_item(need, system) for need in needs.values()]
+    return sorted(items, key=lambda item: (places.get(item.aisle, len(places)), item.aisle, item.food.name.lower()))
+
+
+def _need_for(table: FoodTable, needs: dict[str, _Need], line: FoodLine, used: Identified) -> _Need:
+    entry = used.entry
+    # Lemon juice and yolks come of lemons and eggs, but orange juice by the cup comes in a carton.
+    if "bought" in entry.forms and (entry.category.name != "drink" or line.type == COUNT):
+        entry = table.entries[entry.forms["bought"]]
+    name, key = entry.name, entry.id
+    if used.match in ("unknown", "category") or entry.id == "equipment":  # two sauces are not one thing to buy
+        name = line.name.split(",")[0].strip()
+        key = f"?{fold(name)}"
+    return needs.setdefault(key, _Need(Food(entry.id, name, entry.usda_id, used.match), entry))
+
+
+def _add(need: _Need, line: FoodLine, used: Identified, weight: LineWeight) -> None:
+    need.estimated |= line.estimated
+    need.lines.append(line.line)
+    if weight.grams is None:
+        return
+    entry, part, scale = need.entry, PLAIN, 1.0
+    if entry is not used.entry:
+        if not {"juice", "zest"} <= used.mention.words and used.entry.edible_share == 1:
+            part = used.entry.id
+        if weight.rule != "juice_or_zest":
+            scale = entry.pieces[PLAIN] / used.entry.pieces[PLAIN]
+    elif line.type == VOLUME:  # a cup of chopped onion has lost its skin
+        scale = 1 / (entry.edible_share * entry.drained_share or 1)
+    elif line.type == COUNT:
+        rate = rate_of(used, COUNT)
+        need.counted.append(Counted(rate.portion, weight.grams.value / rate.grams, weight.grams.value))
+    need.parts[part].append(Interval(weight.grams.value * scale, weight.grams.low * scale, weight.grams.high * scale))
+
+
+def _item(need: _Need, system: str) -> ShoppingItem:
+    grams = _grams(need)
+    text, pieces, piece = purchase_of(need.entry, grams.value, need.counted, system) if grams else ("", 0, "")
+    return ShoppingItem(
+        need.food, need.entry.aisle, text, grams, pieces, piece, need.estimated, sorted(need.recipes), need.lines
+    )
+
+
+def _grams(need: _Need) -> Interval | None:
+    """One lemon gives both juice and zest, and one egg a yolk and a white, so only the part most needed counts."""
+    parts = [lines for part, lines in need.parts.items() if part != PLAIN]
+    lines = need.parts[PLAIN] + max(parts, key=lambda part: sum(line.value for line in part), default=[])
+    value = sum(line.value for line in lines)
+    if not value:
+        return None
+    below = math.hypot(*(line.value - line.low for line in lines))
+    above = math.hypot(*(line.high - line.value for line in lines))
+    return Interval(round(value, 3), round(value - below, 3), round(value + above, 3))

@@ -1,0 +1,96 @@
+"""Reduces a name to words that compare equal however they were written: "Tinned Tomatoes" is "canned tomato"."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+DATA = Path(__file__).parent / "data"
+COMMA, OR, OPEN, CLOSE = ",", "or", "(", ")"
+_WORD = re.compile(r"[^\W\d_]+|\d{1,3}%|[,;:()\[\]&+]|/(?!\d)| - |\. ")
+_MARKS = {";": COMMA, ":": COMMA, "+": COMMA, " - ": COMMA, ". ": COMMA, "[": OPEN, "]": CLOSE, "&": "and", "/": OR}
+_ACCENT = re.compile("[\u0300-\u036f]")
+_LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "ß": "ss"})
+
+Phrases = dict[str, list[tuple[tuple[str, ...], str]]]
+"""By their first word: runs of words, the longest first, and the one word that stands for each."""
+
+
+def fold(text: str) -> str:
+    """Lower case, without accents."""
+    if text.isascii():
+        return text.lower()
+    return _ACCENT.sub("", unicodedata.normalize("NFKD", text.lower())).translate(_LIGATURES)
+
+
+class Vocabulary:
+    """One language's file in data/languages."""
+
+    def __init__(self, language: str, data: Mapping[str, Any]) -> None:
+        self.language = language
+        self.head_last = data["head"] == "last"  # whether the food's noun ends its name, or begins it
+        self.compounds = data.get("compounds", False)  # whether nouns are written as one word
+        self.names = {food_id: _listed(names) for food_id, names in data.get("names", {}).items()}
+        self._signs = {sign: _listed(fold(stems)) for sign, stems in data["signs"].items()}
+        self._endings = [(re.compile(ending), stem) for ending, stem in data["endings"]]
+        self.stem = lru_cache(50_000)(self._stem)
+        self.phrases: Phrases = {}
+        add_phrase(self.phrases, ["and"], OR)  # as "&" is read
+        for word, spellings in {**data["words"], "": data["ignored"]}.items():
+            for spelling in _listed(spellings):
+                add_phrase(self.phrases, self.stems(spelling), word)
+
+    def stems(self, text: str) -> list[str]:
+        return list(map(self.stem, _WORD.findall(fold(text))))
+
+    def shows(self, sign: str, text: str) -> bool:
+        """Whether a title, heading or step holds one of the sign's words."""
+        folded = fold(text)
+        return any(stem in folded for stem in self._signs[sign])
+
+    def _stem(self, word: str) -> str:
+        if word in _MARKS:
+            return _MARKS[word]
+        for ending, stem in self._endings:
+            word = ending.sub(stem, word)
+        return word
+
+
+@cache
+def _read_vocabulary(language: str) -> Vocabulary:
+    return Vocabulary(language, tomllib.loads((DATA / "languages" / f"{language}.toml").read_text(encoding="utf-8")))
+
+
+LANGUAGES = frozenset(path.stem for path in DATA.glob("languages/*.toml"))
+
+
+def vocabulary_of(language: str) -> Vocabulary:
+    """English stands in for a language that has no file."""
+    return _read_vocabulary(language if language in LANGUAGES else "en")
+
+
+def add_phrase(phrases: Phrases, stems: Sequence[str], word: str) -> None:
+    starting = [*phrases.get(stems[0], ()), (tuple(stems), word)]
+    phrases[stems[0]] = sorted(starting, key=lambda phrase: -len(phrase[0]))
+
+
+def replace_phrases(phrases: Phrases, stems: Sequence[str]) -> list[str]:
+    """The stems, with each known phrase replaced by its word, or dropped if that is empty."""
+    words, at, run = [], 0, tuple(stems)
+    while at < len(run):
+        word, length = run[at], 1
+        for phrase, standing_for in phrases.get(word, ()):
+            if run[at : at + len(phrase)] == phrase:
+                word, length = standing_for, len(phrase)
+                break
+        if word:
+            words.append(word)
+        at += length
+    return words
+
+
+def _listed(text: str) -> list[str]:
+    return [" ".join(each.split()) for each in text.split(";") if each.strip()]
