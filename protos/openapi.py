@@ -9,7 +9,7 @@ from typing import Any
 
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
-from kitchenscale.web.mapping import HTTP_STATUS, ROUTES, plain_names
+from kitchenscale.web.mapping import HTTP_STATUS, ROUTES, WITHOUT_BODY, plain_names
 from kitchenscale_client.v1 import recipe_service_pb2, status_pb2
 
 PROTOS = Path(__file__).parent
@@ -92,9 +92,9 @@ def build_document() -> dict[str, Any]:
             "summary": comments[f"RecipeService.{name}"],
             "responses": {"200": answer, "default": refusal},
         }
-        if name != "GetInfo":
+        if name not in WITHOUT_BODY:
             operation["requestBody"] = {"required": True, **_json(schemas.message(methods[name].input_type))}
-        paths[route] = {"get" if name == "GetInfo" else "post": operation}
+        paths[route] = {"get" if name in WITHOUT_BODY else "post": operation}
     return {
         "openapi": "3.1.0",
         "info": {

@@ -3,6 +3,7 @@ import { createGrpcTransport } from "@connectrpc/connect-node";
 
 import { RecipeService } from "./generated/kitchenscale/v1/recipe_service_pb.js";
 
+export * from "./generated/kitchenscale/v1/food_pb.js";
 export * from "./generated/kitchenscale/v1/recipe_pb.js";
 export * from "./generated/kitchenscale/v1/result_pb.js";
 export * from "./generated/kitchenscale/v1/units_pb.js";

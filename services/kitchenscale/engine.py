@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from kitchenscale.errors import Failure, QueueFull
+from kitchenscale.foods import load_table
 from kitchenscale.limits import Limits
 from kitchenscale.model.bundle import DEFAULT_BUNDLE, TASKS, Bundle
 from kitchenscale.orchestrator.admission import Capacity
@@ -31,11 +32,17 @@ Value = TypeVar("Value")
 class AsyncEngine(AsyncMethods):
     """Has the methods and exceptions of `AsyncClient`. Use it from one event loop.
 
-    It loads `bundle`, or the default one, and raises SetupError if that or the device cannot be used.
+    It loads `bundle`, or the default one, and adds the foods in the CSV file `foods` to the food table. It raises
+    SetupError if either, or the device, cannot be used.
     """
 
     def __init__(
-        self, bundle: str | Path | None = None, *, device: Device = "auto", threads: int | None = None
+        self,
+        bundle: str | Path | None = None,
+        *,
+        device: Device = "auto",
+        threads: int | None = None,
+        foods: str | Path | None = None,
     ) -> None:
         opened, options = (
             Bundle(Path(bundle or DEFAULT_BUNDLE)),
@@ -43,7 +50,8 @@ class AsyncEngine(AsyncMethods):
         )
         with ThreadPoolExecutor() as pool:
             predictors = pool.map(lambda task: load_predictor(opened, task, options), TASKS)
-        self._service = RecipeService(Orchestrator(Predictors(*predictors), Limits()), Capacity())
+            table = load_table(Path(foods) if foods else None)
+        self._service = RecipeService(Orchestrator(Predictors(*predictors), Limits(), table), Capacity())
 
     async def close(self) -> None:
         await self._service.close()
@@ -66,9 +74,14 @@ class Engine(Methods):
     """As `AsyncEngine`, with the methods of `Client`. Make one and share it between threads."""
 
     def __init__(
-        self, bundle: str | Path | None = None, *, device: Device = "auto", threads: int | None = None
+        self,
+        bundle: str | Path | None = None,
+        *,
+        device: Device = "auto",
+        threads: int | None = None,
+        foods: str | Path | None = None,
     ) -> None:
-        self._engine = AsyncEngine(bundle, device=device, threads=threads)
+        self._engine = AsyncEngine(bundle, device=device, threads=threads, foods=foods)
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="kitchenscale", daemon=True)
         self._thread.start()

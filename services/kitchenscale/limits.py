@@ -6,6 +6,7 @@ from kitchenscale.errors import InvalidInput
 from kitchenscale_client.limits import MESSAGE_BYTES
 
 SMALLEST_FACTOR, LARGEST_FACTOR = 0.001, 1000.0  # of a rescaling
+MOST_STEPS, METHOD_CHARACTERS = 200, 20_000  # of a method; the rest is not read, and is no error
 
 
 @dataclass(frozen=True)

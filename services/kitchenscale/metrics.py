@@ -36,6 +36,7 @@ PREDICTOR_CALLS = _counter("predictor_calls_total", "Merged calls to a predictor
 CACHE_LOOKUPS = _counter("cache_lookups_total", "Lookups in the result cache.", "result")
 ESTIMATES = _counter("estimates_total", "Estimates, by the unit shown.", "unit")
 UNFAMILIAR = _counter("unfamiliar_estimates_total", "Estimates for ingredients that the model hardly knows.", "type")
+FOOD_MATCHES = _counter("food_matches_total", "Weighed lines, by how their food was found, or unknown.", "match")
 INTERVAL_WIDTH = _histogram(
     "interval_width_decades", "Width of the 80% intervals, in log10.", "type", buckets=(0.1, 0.3, 0.5, 0.7, 1, 1.5, 2)
 )

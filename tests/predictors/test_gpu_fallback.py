@@ -57,6 +57,7 @@ class OldCard:
 
 
 def test_auto_takes_the_cpu_when_the_first_run_fails_and_says_why(monkeypatch, caplog, engine):
+    caplog.set_level("WARNING")
     monkeypatch.setattr(loading, "has_gpu", lambda: True)
     monkeypatch.setattr(loading, "cuda_session", OldCard)
     with pytest.raises(SetupError, match="failed its first run on cuda: no kernel image"):

@@ -80,6 +80,7 @@ def test_a_replica_that_appears_under_a_dns_name_gets_traffic(fleet, targets, en
         assert traffic.faults == []
     finally:
         dns.stop()
+        dns.server.server_close()
 
 
 def test_a_missing_or_frozen_predictor_is_named_and_recovers_by_itself(fleet, targets):

@@ -12,7 +12,8 @@ from kitchenscale_client.errors import (
     Unavailable,
     Unsupported,
 )
-from kitchenscale_client.recipes import Ingredient, Options, Recipe
+from kitchenscale_client.foods import Food, Interval, LineWeight, Nutrition, RecipeWeight, ShoppingItem
+from kitchenscale_client.recipes import Ingredient, Options, Recipe, SizedRecipe
 from kitchenscale_client.results import (
     Alternative,
     Check,
@@ -22,9 +23,11 @@ from kitchenscale_client.results import (
     Measure,
     ModelVersions,
     Notice,
+    Parts,
     Prediction,
     PredictorInfo,
     Result,
+    Yield,
 )
 
 if TYPE_CHECKING:
@@ -39,23 +42,32 @@ __all__ = [
     "Client",
     "DeadlineExceeded",
     "Estimate",
+    "Food",
     "Info",
     "Ingredient",
+    "Interval",
     "InvalidRecipe",
     "KitchenScaleError",
     "Line",
+    "LineWeight",
     "Measure",
     "ModelVersions",
     "Notice",
+    "Nutrition",
     "Options",
     "Overloaded",
+    "Parts",
     "Prediction",
     "PredictorInfo",
     "Recipe",
+    "RecipeWeight",
     "Result",
+    "ShoppingItem",
+    "SizedRecipe",
     "Unauthenticated",
     "Unavailable",
     "Unsupported",
+    "Yield",
 ]
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from kitchenscale_client import results
-from kitchenscale_client.enums import SOURCE, TYPE, UNIT, WARNING, Names
+from kitchenscale_client import food_decoding, results
+from kitchenscale_client.enums import SLIP, SOURCE, TYPE, UNIT, WARNING
 from kitchenscale_client.errors import KitchenScaleError, error_for
 from kitchenscale_client.v1 import recipe_service_pb2 as api
 from kitchenscale_client.v1 import result_pb2, status_pb2
@@ -18,6 +18,9 @@ def result(message: result_pb2.Result) -> results.Result:
         _notices(message.warnings),
         _versions(message.model_versions),
         _error(message.error),
+        message.language,
+        _yield(message.makes) if message.HasField("makes") else None,
+        food_decoding.recipe_weight(message.weight) if message.HasField("weight") else None,
     )
 
 
@@ -33,32 +36,45 @@ def info(message: api.GetInfoResponse) -> results.Info:
         for p in message.predictors
     ]
     limits = {field.name: value for field, value in message.limits.ListFields()}
-    return results.Info(message.version, predictors, list(message.capabilities), limits)
+    return results.Info(message.version, predictors, list(message.capabilities), limits, list(message.languages))
 
 
 def _line(line: result_pb2.Line) -> results.Line:
     return results.Line(
         line.line,
         line.name,
-        _name(SOURCE, line.source),
+        SOURCE.received(line.source),
         line.display,
         _measure(line.measure) if line.HasField("measure") else None,
         _estimate(line.estimate) if line.HasField("estimate") else None,
         _check(line.check) if line.HasField("check") else None,
         _notices(line.warnings),
+        _parts(line.parts) if line.HasField("parts") else None,
+        food_decoding.line_weight(line.weight) if line.HasField("weight") else None,
     )
+
+
+def _parts(parts: result_pb2.Parts) -> results.Parts:
+    second = _measure(parts.second_amount) if parts.HasField("second_amount") else None
+    return results.Parts(
+        parts.food, parts.preparation, parts.size, parts.container, parts.note, second, parts.optional, parts.ratio
+    )
+
+
+def _yield(makes: result_pb2.Yield) -> results.Yield:
+    return results.Yield(_measure(makes.measure), makes.noun, makes.text)
 
 
 def _measure(m: result_pb2.Measure) -> results.Measure:
     return results.Measure(
-        _name(TYPE, m.type), _name(UNIT, m.unit), m.value, m.text, m.amount, m.min_value, m.max_value
+        TYPE.received(m.type), UNIT.received(m.unit), m.value, m.text, m.amount, m.min_value, m.max_value
     )
 
 
 def _estimate(estimate: result_pb2.Estimate) -> results.Estimate:
     return results.Estimate(
-        _name(TYPE, estimate.type),
-        _name(UNIT, estimate.unit),
+        TYPE.received(estimate.type),
+        UNIT.received(estimate.unit),
         estimate.value,
         estimate.text,
         estimate.amount,
@@ -66,10 +82,10 @@ def _estimate(estimate: result_pb2.Estimate) -> results.Estimate:
         estimate.high,
         estimate.low_text,
         estimate.high_text,
-        {_name(TYPE, each.type): each.probability for each in estimate.type_probabilities},
-        {_name(UNIT, each.unit): each.probability for each in estimate.unit_probabilities},
+        {TYPE.received(each.type): each.probability for each in estimate.type_probabilities},
+        {UNIT.received(each.unit): each.probability for each in estimate.unit_probabilities},
         [
-            results.Alternative(_name(UNIT, a.unit), a.value, a.text, a.amount, a.probability)
+            results.Alternative(UNIT.received(a.unit), a.value, a.text, a.amount, a.probability)
             for a in estimate.alternatives
         ],
         estimate.discretionary,
@@ -77,11 +93,18 @@ def _estimate(estimate: result_pb2.Estimate) -> results.Estimate:
 
 
 def _check(check: result_pb2.Check) -> results.Check:
-    return results.Check(check.suspect, check.tail_probability, _estimate(check.expected))
+    return results.Check(
+        check.suspect,
+        check.tail_probability,
+        _estimate(check.expected),
+        SLIP.received(check.slip),
+        _measure(check.meant) if check.HasField("meant") else None,
+        check.corrected_line,
+    )
 
 
 def _notices(warnings: Iterable[result_pb2.Warning]) -> list[results.Notice]:
-    return [results.Notice(_name(WARNING, warning.code), warning.message) for warning in warnings]
+    return [results.Notice(WARNING.received(warning.code), warning.message) for warning in warnings]
 
 
 def _versions(versions: result_pb2.ModelVersions) -> results.ModelVersions:
@@ -90,8 +113,3 @@ def _versions(versions: result_pb2.ModelVersions) -> results.ModelVersions:
 
 def _error(error: status_pb2.Error) -> KitchenScaleError | None:
     return error_for(error.code, error.message) if error.code else None
-
-
-def _name(names: Names, number: int) -> str:
-    """A newer server may send a value that this release has no name for."""
-    return names.name.get(number, "unknown")

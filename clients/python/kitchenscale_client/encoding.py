@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from kitchenscale_client.enums import STYLE, SYSTEM, TYPE, UNIT
+from kitchenscale_client.enums import REGION, STYLE, SYSTEM, TYPE, UNIT
 from kitchenscale_client.errors import InvalidRecipe
-from kitchenscale_client.recipes import Ingredient, Options, Recipe
+from kitchenscale_client.recipes import Ingredient, Options, Recipe, SizedRecipe
 from kitchenscale_client.v1 import recipe_pb2
 from kitchenscale_client.v1 import recipe_service_pb2 as api
 
@@ -24,33 +24,56 @@ def check(recipe: Recipe, options: Options | None) -> api.CheckRecipeRequest:
     return api.CheckRecipeRequest(recipe=_recipe(recipe), options=_options(options))
 
 
-def rescale(
-    recipe: Recipe, servings: float | None, factor: float | None, options: Options | None
-) -> api.RescaleRecipeRequest:
-    if (servings is None) == (factor is None):
-        raise InvalidRecipe("give either servings or factor")
-    size: dict[str, Any] = {"servings": servings, "factor": factor}
-    return api.RescaleRecipeRequest(recipe=_recipe(recipe), options=_options(options), **size)
+def rescale(sized: SizedRecipe, options: Options | None) -> api.RescaleRecipeRequest:
+    if not sized.size:
+        raise InvalidRecipe("give either servings or factor, or pieces")
+    return api.RescaleRecipeRequest(**_sized(sized), options=_options(options))
 
 
-def batch(recipes: Iterable[Recipe], options: Options | None, check: bool) -> api.CompleteRecipesRequest:
-    return api.CompleteRecipesRequest(recipes=map(_recipe, recipes), options=_options(options), check=check)
+def weigh(sized: SizedRecipe, options: Options | None) -> api.WeighRecipeRequest:
+    return api.WeighRecipeRequest(**_sized(sized), options=_options(options))
 
 
-def streamed(recipe: Recipe, options: Options | None, check: bool) -> api.StreamRecipesRequest:
-    return api.StreamRecipesRequest(recipe=_recipe(recipe), options=_options(options), check=check)
+def shopping(recipes: Iterable[Recipe | SizedRecipe], options: Options | None) -> api.BuildShoppingListRequest:
+    sized = (each if isinstance(each, SizedRecipe) else SizedRecipe(each) for each in recipes)
+    return api.BuildShoppingListRequest(
+        recipes=[api.SizedRecipe(**_sized(each)) for each in sized], options=_options(options)
+    )
+
+
+def batch(
+    recipes: Iterable[Recipe], options: Options | None, check: bool, weigh: bool = False
+) -> api.CompleteRecipesRequest:
+    return api.CompleteRecipesRequest(
+        recipes=map(_recipe, recipes), options=_options(options), check=check, weigh=weigh
+    )
+
+
+def streamed(recipe: Recipe, options: Options | None, check: bool, weigh: bool = False) -> api.StreamRecipesRequest:
+    return api.StreamRecipesRequest(recipe=_recipe(recipe), options=_options(options), check=check, weigh=weigh)
+
+
+def _sized(sized: SizedRecipe) -> dict[str, Any]:
+    return {"recipe": _recipe(sized.recipe), **sized.size}
 
 
 def _recipe(recipe: Recipe) -> recipe_pb2.Recipe:
     message = recipe_pb2.Recipe(
-        id=recipe.id, title=recipe.title, tags=recipe.tags, servings=recipe.servings, yield_text=recipe.yield_text
+        id=recipe.id,
+        title=recipe.title,
+        tags=recipe.tags,
+        servings=recipe.servings,
+        yield_text=recipe.yield_text,
+        directions=recipe.directions,
+        language=recipe.language,
+        total_grams=recipe.total_grams,
     )
     for each in recipe.ingredients:
         if isinstance(each, str):
             message.ingredients.add(line=each)
         else:
             unit = UNIT.number.get(each.unit or "")
-            message.ingredients.add(line=each.line, name=each.name, value=each.value, unit=unit)
+            message.ingredients.add(line=each.line, name=each.name, value=each.value, unit=unit, food=each.food)
     return message
 
 
@@ -62,4 +85,7 @@ def _options(options: Options | None) -> recipe_pb2.Options | None:
         types=[TYPE.number[kind] for kind in options.types],
         unit=UNIT.number.get(options.unit or "", 0),
         style=STYLE.number.get(options.style, 0),
+        region=REGION.number.get(options.region or "", 0),
+        sensitivity=options.sensitivity,
+        measure_by=TYPE.number.get(options.measure_by or "", 0),
     )

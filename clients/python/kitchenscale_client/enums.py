@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from kitchenscale_client.v1 import recipe_pb2, result_pb2, units_pb2
+from kitchenscale_client.v1 import food_pb2, recipe_pb2, result_pb2, units_pb2
 
 
 class Names(NamedTuple):
@@ -10,6 +10,10 @@ class Names(NamedTuple):
 
     number: dict[str, Any]
     name: dict[int, str]
+
+    def received(self, number: int) -> str:
+        """Empty for the unspecified zero. A newer server may send a value that this release has no name for."""
+        return self.name.get(number, "unknown") if number else ""
 
 
 def _names(enum: Any, prefix: str) -> Names:
@@ -23,3 +27,8 @@ SYSTEM = _names(recipe_pb2.UnitSystem, "UNIT_SYSTEM_")
 STYLE = _names(recipe_pb2.Style, "STYLE_")
 SOURCE = _names(result_pb2.Source, "SOURCE_")
 WARNING = _names(result_pb2.WarningCode, "WARNING_CODE_")
+REGION = _names(recipe_pb2.Region, "REGION_")
+SLIP = _names(result_pb2.Slip, "SLIP_")
+FOOD_MATCH = _names(food_pb2.FoodMatch, "FOOD_MATCH_")
+WEIGHT_BASIS = _names(food_pb2.WeightBasis, "WEIGHT_BASIS_")
+EATEN_RULE = _names(food_pb2.EatenRule, "EATEN_RULE_")

@@ -5,8 +5,9 @@ from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Genera
 from contextlib import aclosing, closing
 from typing import Any, Self
 
-from kitchenscale_client import decoding, encoding
-from kitchenscale_client.recipes import Options, Recipe
+from kitchenscale_client import decoding, encoding, food_decoding
+from kitchenscale_client.foods import Food, ShoppingItem
+from kitchenscale_client.recipes import Options, Recipe, SizedRecipe
 from kitchenscale_client.results import Info, Prediction, Result
 from kitchenscale_client.v1 import recipe_service_pb2 as api
 
@@ -38,11 +39,39 @@ class Methods(ABC):
         *,
         servings: float | None = None,
         factor: float | None = None,
+        pieces: float | None = None,
         timeout: float = TIMEOUT,
     ) -> Result:
-        """Complete the recipe, then bring it to other `servings` or multiply it by `factor`."""
-        request = encoding.rescale(recipe, servings, factor, options)
+        """Complete the recipe, then bring it to other `servings` or `pieces`, or multiply it by `factor`."""
+        request = encoding.rescale(SizedRecipe(recipe, servings=servings, factor=factor, pieces=pieces), options)
         return decoding.result(self._call("RescaleRecipe", request, timeout).result)
+
+    def weigh_recipe(
+        self,
+        recipe: Recipe,
+        options: Options | None = None,
+        *,
+        servings: float | None = None,
+        factor: float | None = None,
+        pieces: float | None = None,
+        timeout: float = TIMEOUT,
+    ) -> Result:
+        """Complete the recipe, at another size if one is given, and add its foods, grams and nutrition."""
+        request = encoding.weigh(SizedRecipe(recipe, servings=servings, factor=factor, pieces=pieces), options)
+        reply = self._call("WeighRecipe", request, timeout)
+        return decoding.result(reply.result)
+
+    def build_shopping_list(
+        self, recipes: Iterable[Recipe | SizedRecipe], options: Options | None = None, *, timeout: float = BATCH_TIMEOUT
+    ) -> list[ShoppingItem]:
+        """What to buy for all the recipes, by aisle. One that is refused fails the call, which names it."""
+        reply = self._call("BuildShoppingList", encoding.shopping(recipes, options), timeout)
+        return [food_decoding.shopping_item(item) for item in reply.items]
+
+    def list_foods(self, *, timeout: float = TIMEOUT) -> list[Food]:
+        """The foods that an Ingredient can be pinned to."""
+        reply = self._call("ListFoods", api.ListFoodsRequest(), timeout)
+        return [food_decoding.food(food) for food in reply.foods]
 
     def complete_recipes(
         self,
@@ -50,10 +79,11 @@ class Methods(ABC):
         options: Options | None = None,
         *,
         check: bool = False,
+        weigh: bool = False,
         timeout: float = BATCH_TIMEOUT,
     ) -> list[Result]:
         """Complete a batch. A recipe that fails has its `error` set, and the rest go on."""
-        reply = self._call("CompleteRecipes", encoding.batch(recipes, options, check), timeout)
+        reply = self._call("CompleteRecipes", encoding.batch(recipes, options, check, weigh), timeout)
         return [decoding.result(result) for result in reply.results]
 
     def stream_recipes(
@@ -62,10 +92,13 @@ class Methods(ABC):
         options: Options | None = None,
         *,
         check: bool = False,
+        weigh: bool = False,
         timeout: float | None = None,
     ) -> Generator[Result, None, None]:
         """Complete any number of recipes, in order. The server gives each a deadline of its own."""
-        with closing(self._stream((encoding.streamed(each, options, check) for each in recipes), timeout)) as replies:
+        with closing(
+            self._stream((encoding.streamed(each, options, check, weigh) for each in recipes), timeout)
+        ) as replies:
             for reply in replies:
                 yield decoding.result(reply.result)
 
@@ -118,11 +151,39 @@ class AsyncMethods(ABC):
         *,
         servings: float | None = None,
         factor: float | None = None,
+        pieces: float | None = None,
         timeout: float = TIMEOUT,
     ) -> Result:
-        """Complete the recipe, then bring it to other `servings` or multiply it by `factor`."""
-        request = encoding.rescale(recipe, servings, factor, options)
+        """Complete the recipe, then bring it to other `servings` or `pieces`, or multiply it by `factor`."""
+        request = encoding.rescale(SizedRecipe(recipe, servings=servings, factor=factor, pieces=pieces), options)
         return decoding.result((await self._call("RescaleRecipe", request, timeout)).result)
+
+    async def weigh_recipe(
+        self,
+        recipe: Recipe,
+        options: Options | None = None,
+        *,
+        servings: float | None = None,
+        factor: float | None = None,
+        pieces: float | None = None,
+        timeout: float = TIMEOUT,
+    ) -> Result:
+        """Complete the recipe, at another size if one is given, and add its foods, grams and nutrition."""
+        request = encoding.weigh(SizedRecipe(recipe, servings=servings, factor=factor, pieces=pieces), options)
+        reply = await self._call("WeighRecipe", request, timeout)
+        return decoding.result(reply.result)
+
+    async def build_shopping_list(
+        self, recipes: Iterable[Recipe | SizedRecipe], options: Options | None = None, *, timeout: float = BATCH_TIMEOUT
+    ) -> list[ShoppingItem]:
+        """What to buy for all the recipes, by aisle. One that is refused fails the call, which names it."""
+        reply = await self._call("BuildShoppingList", encoding.shopping(recipes, options), timeout)
+        return [food_decoding.shopping_item(item) for item in reply.items]
+
+    async def list_foods(self, *, timeout: float = TIMEOUT) -> list[Food]:
+        """The foods that an Ingredient can be pinned to."""
+        reply = await self._call("ListFoods", api.ListFoodsRequest(), timeout)
+        return [food_decoding.food(food) for food in reply.foods]
 
     async def complete_recipes(
         self,
@@ -130,10 +191,11 @@ class AsyncMethods(ABC):
         options: Options | None = None,
         *,
         check: bool = False,
+        weigh: bool = False,
         timeout: float = BATCH_TIMEOUT,
     ) -> list[Result]:
         """Complete a batch. A recipe that fails has its `error` set, and the rest go on."""
-        reply = await self._call("CompleteRecipes", encoding.batch(recipes, options, check), timeout)
+        reply = await self._call("CompleteRecipes", encoding.batch(recipes, options, check, weigh), timeout)
         return [decoding.result(result) for result in reply.results]
 
     async def stream_recipes(
@@ -142,10 +204,11 @@ class AsyncMethods(ABC):
         options: Options | None = None,
         *,
         check: bool = False,
+        weigh: bool = False,
         timeout: float | None = None,
     ) -> AsyncGenerator[Result, None]:
         """Complete any number of recipes, in order. The server gives each a deadline of its own."""
-        requests = (encoding.streamed(recipe, options, check) async for recipe in _each(recipes))
+        requests = (encoding.streamed(recipe, options, check, weigh) async for recipe in _each(recipes))
         async with aclosing(self._stream(requests, timeout)) as replies:
             async for reply in replies:
                 yield decoding.result(reply.result)

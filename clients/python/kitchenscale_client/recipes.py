@@ -5,30 +5,44 @@ from dataclasses import KW_ONLY, dataclass
 from numbers import Real
 from typing import Literal
 
-from kitchenscale_client.enums import STYLE, SYSTEM, TYPE, UNIT, Names
+from kitchenscale_client.enums import REGION, STYLE, SYSTEM, TYPE, UNIT, Names
 from kitchenscale_client.errors import InvalidRecipe
+from kitchenscale_client.spellings import counted_name, unit_named
 
 
 @dataclass(frozen=True, slots=True)
 class Ingredient:
-    """A `name` with or without a `value`, or a raw `line`. Where there is no amount, `unit` pins the estimate's."""
+    """A `name` with or without a `value`, or a raw `line`. Where there is no amount, `unit` pins the estimate's.
+
+    A unit may be spelt as in a line: "tbsp" becomes "tablespoon", and "cloves" becomes "piece" and joins the name.
+    `food` pins the food that it is weighed as, by an id from `list_foods`.
+    """
 
     name: str = ""
     value: float | None = None
     unit: str | None = None
     _: KW_ONLY
     line: str = ""
+    food: str = ""
 
     def __post_init__(self) -> None:
         _text("name", self.name)
         _text("line", self.line)
+        _text("food", self.food)
         _number("value", self.value)
-        _choice("unit", self.unit, UNIT)
+        if (spelling := self.unit) is not None:
+            object.__setattr__(self, "unit", _unit(spelling))
+            if self.name:
+                object.__setattr__(self, "name", counted_name(spelling, self.name))
 
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
-    """Ingredients are raw lines, structured ones, or both. `servings` wins over `yield_text`."""
+    """Ingredients are raw lines, structured ones, or both. `servings` wins over `yield_text`.
+
+    `directions` are the method's steps. With no `language`, such as "de", it is found from the recipe. With
+    `total_grams`, the estimates are made to add up to that weight.
+    """
 
     ingredients: Sequence[str | Ingredient] = ()
     _: KW_ONLY
@@ -37,31 +51,73 @@ class Recipe:
     servings: float | None = None
     yield_text: str = ""
     id: str = ""
+    directions: Sequence[str] = ()
+    language: str = ""
+    total_grams: float | None = None
 
     def __post_init__(self) -> None:
-        for field in ("title", "yield_text", "id"):
+        for field in ("title", "yield_text", "id", "language"):
             _text(field, getattr(self, field))
         _number("servings", self.servings)
-        for index, tag in enumerate(_list("tags", self.tags)):
-            _text(f"tags[{index}]", tag)
+        _number("total_grams", self.total_grams)
+        for field in ("tags", "directions"):
+            for index, text in enumerate(_list(field, getattr(self, field))):
+                _text(f"{field}[{index}]", text)
         for index, ingredient in enumerate(_list("ingredients", self.ingredients)):
             if not isinstance(ingredient, Ingredient):
                 _text(f"ingredients[{index}]", ingredient)
 
 
+@dataclass(frozen=True, slots=True)
+class SizedRecipe:
+    """A recipe and how much of it to make: for `servings`, times a `factor`, or as so many `pieces`; or as written."""
+
+    recipe: Recipe
+    _: KW_ONLY
+    servings: float | None = None
+    factor: float | None = None
+    pieces: float | None = None
+
+    def __post_init__(self) -> None:
+        for field, value in self.size.items():
+            _number(field, value)
+        if len(self.size) > 1:
+            raise InvalidRecipe("give only one of servings, factor and pieces")
+
+    @property
+    def size(self) -> dict[str, float]:
+        """The one that is set, by its name; or nothing."""
+        sizes = {"servings": self.servings, "factor": self.factor, "pieces": self.pieces}
+        return {field: value for field, value in sizes.items() if value is not None}
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Options:
-    """How estimates are chosen and written. With no `system`, the recipe's likely one is used."""
+    """How estimates are chosen and written. With no `system`, the recipe's likely one is used.
+
+    `region` says whose cups and spoons are meant. `sensitivity`, from 0 to 1, is how readily a check flags an amount.
+    `measure_by` shows the whole recipe in weights or in volumes.
+    """
 
     system: Literal["us", "metric"] | None = None
     types: Sequence[str] = ()
     unit: str | None = None
     style: Literal["cook", "paper"] = "cook"
+    region: Literal["us", "uk", "au", "metric"] | None = None
+    sensitivity: float | None = None
+    measure_by: Literal["weight", "volume"] | None = None
 
     def __post_init__(self) -> None:
         _choice("system", self.system, SYSTEM)
-        _choice("unit", self.unit, UNIT)
+        if self.unit is not None:
+            object.__setattr__(self, "unit", _unit(self.unit))
         _choice("style", self.style, STYLE)
+        _choice("region", self.region, REGION)
+        _number("sensitivity", self.sensitivity)
+        if self.sensitivity is not None and not 0 <= self.sensitivity <= 1:
+            raise InvalidRecipe("sensitivity must be from 0 to 1")
+        if self.measure_by not in (None, "weight", "volume"):
+            raise InvalidRecipe("measure_by must be one of: weight, volume")
         for kind in _list("types", self.types):
             _choice("types", kind or "", TYPE)
 
@@ -88,6 +144,12 @@ def _list(field: str, value: object) -> Sequence[object]:
     if isinstance(value, str | bytes) or not isinstance(value, Sequence):
         raise InvalidRecipe(f"{field} must be a list, not {type(value).__name__}")
     return value
+
+
+def _unit(spelling: object) -> str:
+    if unit := isinstance(spelling, str) and unit_named(spelling):
+        return unit
+    raise InvalidRecipe(f"unit must be one of: {', '.join(UNIT.number)}; or a spelling such as tbsp, oz or clove")
 
 
 def _choice(field: str, value: object, names: Names) -> None:

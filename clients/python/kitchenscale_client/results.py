@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from kitchenscale_client.errors import KitchenScaleError
+from kitchenscale_client.foods import LineWeight, RecipeWeight
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,11 +73,41 @@ class Estimate:
 
 @dataclass(frozen=True, slots=True)
 class Check:
-    """The verdict on a given amount. `expected` is the estimate with that amount hidden."""
+    """The verdict on a given amount. `expected` is the estimate with that amount hidden.
+
+    A suspect one has a `slip` ("lost_slash", "wrong_unit", "lost_unit", "decimal_point" or "other"), the amount that
+    was probably `meant`, and the line with that amount in it.
+    """
 
     suspect: bool
     tail_probability: float
     expected: Estimate
+    slip: str = ""
+    meant: Measure | None = None
+    corrected_line: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Parts:
+    """What a line says beside its amount, as written. `ratio` marks an amount such as "2 parts"."""
+
+    food: str
+    preparation: str
+    size: str
+    container: str
+    note: str
+    second_amount: Measure | None
+    optional: bool
+    ratio: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Yield:
+    """What a recipe makes, where that is no number of servings: 24 "cookies". `text` is the whole yield."""
+
+    measure: Measure
+    noun: str
+    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +122,8 @@ class Line:
     estimate: Estimate | None = None
     check: Check | None = None
     warnings: list[Notice] = field(default_factory=list)
+    parts: Parts | None = None
+    weight: LineWeight | None = None
 
     @property
     def amount(self) -> float | None:
@@ -110,6 +143,9 @@ class Result:
     warnings: list[Notice]
     model_versions: ModelVersions
     error: KitchenScaleError | None
+    language: str = ""
+    makes: Yield | None = None
+    weight: RecipeWeight | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,3 +173,4 @@ class Info:
     predictors: list[PredictorInfo]
     capabilities: list[str]
     limits: dict[str, float]
+    languages: list[str] = field(default_factory=list)

@@ -20,6 +20,7 @@ hardware_settings = together(
 model_settings = together(
     setting("--bundle", type=FOLDER, help="A bundle to run in place of the default one."), hardware_settings
 )
+foods_setting = setting("--foods", type=FILE, help="A CSV of foods, densities and piece weights to add or override.")
 token_setting = setting("--token-file", type=FILE, help="Holds the bearer token.")
 trust_settings = together(
     setting("--tls-ca", type=FILE, help="Call over TLS, trusting this CA."),
@@ -36,6 +37,7 @@ source_settings = together(
     setting("--target", metavar="HOST:PORT", help="An orchestrator to call. If unset, the models run in this process."),
     client_settings,
     model_settings,
+    foods_setting,
 )
 option_settings = together(
     setting("--system", type=click.Choice(["us", "metric"]), help="Units to use; the recipe's likely ones if unset."),
@@ -73,7 +75,9 @@ def connect(settings: dict[str, Any]) -> Iterator[Methods]:
     if not (target := settings["target"]):
         from kitchenscale.engine import Engine
 
-        with Engine(settings["bundle"], device=settings["device"], threads=settings["threads"]) as engine:
+        with Engine(
+            settings["bundle"], device=settings["device"], threads=settings["threads"], foods=settings.get("foods")
+        ) as engine:
             yield engine
         return
     try:

@@ -7,7 +7,14 @@ from typing import Any
 
 import click
 
-from kitchenscale.cli.connection import client_tls, model_settings, read_token, token_setting, trust_settings
+from kitchenscale.cli.connection import (
+    client_tls,
+    foods_setting,
+    model_settings,
+    read_token,
+    token_setting,
+    trust_settings,
+)
 from kitchenscale.cli.settings import FILE, POSITIVE, Decorator, setting, together
 from kitchenscale.limits import Limits
 from kitchenscale.model.bundle import DEFAULT_BUNDLE, TASKS, Bundle
@@ -158,6 +165,7 @@ _limit_settings = together(
 @_target_settings
 @trust_settings
 @workers_setting
+@foods_setting
 @_limit_settings
 @setting(
     "--max-single-calls",
@@ -176,6 +184,7 @@ _limit_settings = together(
 @click.option("--as-worker", "shared", is_flag=True, hidden=True)
 def orchestrator(**settings: Any) -> None:
     """Run the orchestrator, which serves the public API."""
+    from kitchenscale.foods import load_table
     from kitchenscale.process.orchestrator import OrchestratorOptions, run_orchestrator
     from kitchenscale.process.workers import run_workers
 
@@ -190,6 +199,7 @@ def orchestrator(**settings: Any) -> None:
         Limits(**{name: maxima[name] for name in Limits.__dataclass_fields__ if name in maxima}),
         Capacity(**{name: maxima[name] for name in Capacity.__dataclass_fields__}),
         settings["cache_mb"],
+        load_table(settings["foods"]),
     )
     asyncio.run(run_orchestrator(chosen, replace(listening, metrics_port=None) if listening.shared else listening))
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from kitchenscale.cli.connection import model_settings
+from kitchenscale.cli.connection import foods_setting, model_settings
 from kitchenscale.cli.serve import ANY_PORT, METRICS_PORT, WEB_PORT, log_setting, workers_setting
 from kitchenscale.cli.settings import setting, variable
 from kitchenscale.errors import SetupError
@@ -22,6 +22,7 @@ from kitchenscale_client.limits import DEFAULT_PORT
 @setting("--web-port", type=ANY_PORT, default=WEB_PORT, help="For the page and the JSON API.")
 @setting("--no-web", is_flag=True, help="Start the four services without the web gateway.")
 @model_settings
+@foods_setting
 @workers_setting
 @log_setting("warning")
 @click.argument("command", nargs=-1, type=click.UNPROCESSED)

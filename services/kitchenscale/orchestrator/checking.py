@@ -50,6 +50,6 @@ def judge_amounts(recipe: ReadRecipe, expected: dict[int, QuantityAnswer], syste
             tail = answer.tail or 0.0
             suspect = tail < _SUSPECT_TAIL and ratio(measure.amount, answer.median) > _SUSPECT_RATIO
             own_system = options.system or system_of(measure.unit) or system
-            convert = choose_converter(measure.type, (measure.unit,), own_system, options)
+            convert = choose_converter(recipe, measure.type, (measure.unit,), own_system)
             checks[index] = Check(suspect, round(tail, 6), plain_estimate(answer, convert))
     return checks

@@ -1,12 +1,17 @@
 """Ways to run coroutines side by side that leave none behind."""
 
 import asyncio
-from collections.abc import AsyncGenerator, AsyncIterable, Callable, Coroutine
+from collections.abc import AsyncGenerator, AsyncIterable, Callable, Coroutine, Iterable
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 _BURST = 16  # items begun before other callers get a turn
+
+
+async def each_of(items: Iterable[Item]) -> AsyncGenerator[Item, None]:
+    for item in items:
+        yield item
 
 
 async def in_order(

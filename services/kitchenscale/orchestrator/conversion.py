@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping
 
 from kitchenscale.measures.converter import METRIC, US, Shown, as_paper, for_cook, in_unit, system_of
+from kitchenscale.measures.marks import FINE, ROUND
 from kitchenscale.measures.units import ESTIMATE_UNITS
-from kitchenscale_client.recipes import Options
+from kitchenscale.orchestrator.recipes import ReadRecipe
 
 Convert = Callable[[float], Shown]  # from ml, g or pieces
 _SYSTEM_OF = {unit: system_of(unit) for unit in ESTIMATE_UNITS}
@@ -22,13 +23,24 @@ def likely_system(written: Iterable[str], predicted: Iterable[Mapping[str, float
 
 
 def choose_converter(
-    kind: str, preferred: tuple[str, ...], system: str, options: Options, pinned: str | None = None
+    recipe: ReadRecipe,
+    kind: str,
+    preferred: tuple[str, ...],
+    system: str,
+    pinned: str | None = None,
+    exact: bool = False,
 ) -> Convert:
-    """`preferred` are units of the type `kind`, best first. A `pinned` unit wins over them."""
+    """`preferred` are units of the type `kind`, best first. A `pinned` unit wins over them.
+
+    An `exact` amount is shown on a unit's finest marks, and any other on its round ones.
+    """
+    options, notation = recipe.request.options, recipe.notation
     if options.style == "paper":
         usable = (unit for unit in preferred if not options.system or system_of(unit) in (None, system))
         fixed = pinned or next(usable, None)
-        return lambda amount: as_paper(amount, fixed or for_cook(amount, kind, system).unit)
+        return lambda amount: as_paper(amount, fixed or for_cook(amount, kind, system).unit, notation)
     if pinned:
-        return lambda amount: in_unit(amount, pinned)
-    return lambda amount: for_cook(amount, kind, system, preferred)
+        return lambda amount: in_unit(amount, pinned, FINE if exact else ROUND, notation)
+    if exact:
+        return lambda amount: in_unit(amount, for_cook(amount, kind, system, preferred).unit, FINE, notation)
+    return lambda amount: for_cook(amount, kind, system, preferred, notation)

@@ -9,8 +9,9 @@ from kitchenscale.measures.converter import Shown
 from kitchenscale.measures.units import UNITS
 from kitchenscale.model.queries import QuantityAnswer, TypeAnswer, UnitAnswer
 from kitchenscale.orchestrator.conversion import Convert, choose_converter
+from kitchenscale.orchestrator.parts import answered_parts
 from kitchenscale.orchestrator.recipes import ReadRecipe
-from kitchenscale.reading import is_discretionary
+from kitchenscale.reading import is_discretionary, write_line
 from kitchenscale_client.results import Alternative, Estimate, Line, Notice
 
 Label = TypeVar("Label")
@@ -28,6 +29,11 @@ class LinePrediction(NamedTuple):
     unfamiliar: bool
     unit: UnitAnswer
     quantity: QuantityAnswer
+    exact: bool = False  # the amount must add up with others, so it is not rounded as a cook would
+
+    @property
+    def type(self) -> str:
+        return next(iter(self.types))
 
 
 def rank_types(answer: TypeAnswer, allowed: Sequence[str]) -> dict[str, float]:
@@ -42,10 +48,10 @@ def rank_types(answer: TypeAnswer, allowed: Sequence[str]) -> dict[str, float]:
 def estimated_line(recipe: ReadRecipe, index: int, prediction: LinePrediction, system: str) -> Line:
     line, factor = recipe.lines[index], recipe.factor or 1
     units = _likeliest_first({unit: p for unit, p in prediction.unit.probabilities.items() if p >= _WORTH_LISTING})
-    kind, preferred = next(iter(prediction.types)), tuple(unit for unit, _ in units)
-    convert = choose_converter(kind, preferred, system, recipe.request.options, recipe.pinned_unit(index))
+    kind, preferred = prediction.type, tuple(unit for unit, _ in units)
+    convert = choose_converter(recipe, kind, preferred, system, recipe.pinned_unit(index), prediction.exact)
     shown, name = convert(prediction.quantity.median * factor), line.reading.name
-    estimate = plain_estimate(prediction.quantity, convert, factor, is_discretionary(name))
+    estimate = plain_estimate(prediction.quantity, convert, factor, is_discretionary(name, recipe.language))
     estimate.type_probabilities.update((kind, round(chance, 4)) for kind, chance in prediction.types.items())
     estimate.unit_probabilities.update((unit, round(chance, 4)) for unit, chance in units)
     estimate.alternatives.extend(_alternatives(prediction.quantity, shown, convert, factor))
@@ -54,8 +60,16 @@ def estimated_line(recipe: ReadRecipe, index: int, prediction: LinePrediction, s
         warnings.append(_UNFAMILIAR)
     if shown.awkward:
         warnings.append(_AWKWARD)
-    display = line.text if estimate.discretionary else f"{shown.text} {name}"
-    return Line(line.text, name, "estimated", display, estimate=estimate, warnings=warnings)
+    display = line.text if estimate.discretionary else write_line(shown.text, shown.unit, name, recipe.language)
+    return Line(
+        line.text,
+        name,
+        "estimated",
+        display,
+        estimate=estimate,
+        warnings=warnings,
+        parts=answered_parts(recipe, line.text),
+    )
 
 
 def plain_estimate(

@@ -1,17 +1,25 @@
 """A recipe as asked and as read. Reading validates it, so nothing that fails here reaches a predictor."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from kitchenscale.errors import InvalidInput
-from kitchenscale.limits import LARGEST_FACTOR, SMALLEST_FACTOR, Limits
-from kitchenscale.measures.numerals import write_quantity
-from kitchenscale.measures.units import TYPES, UNITS
+from kitchenscale.limits import LARGEST_FACTOR, METHOD_CHARACTERS, MOST_STEPS, SMALLEST_FACTOR, Limits
+from kitchenscale.measures.numerals import Notation
+from kitchenscale.measures.units import COUNT, TYPES, UNITS, WEIGHT
 from kitchenscale.model.queries import LONGEST_TEXT
-from kitchenscale.reading import Kind, Measure, Reading, plain_text, read_line, read_servings
+from kitchenscale.orchestrator.lines import SMALLEST_NUMBER, LineReader, ReadLine
+from kitchenscale.reading import (
+    Kind,
+    Yield,
+    detect_language,
+    language_named,
+    notation,
+    plain_text,
+    read_yield,
+)
 from kitchenscale.reading.lines import LARGEST_AMOUNT
 from kitchenscale_client.recipes import Ingredient, Options, Recipe
-
-_SMALLEST_NUMBER = 1e-6  # of a value or of servings: less would round to nothing
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,16 +30,10 @@ class Request:
     options: Options = field(default_factory=Options)
     target: str | None = None  # estimate this ingredient alone
     check: bool = False
-    servings: float | None = None  # rescale to so many,
-    factor: float | None = None  # or by so much
-
-
-@dataclass(frozen=True, slots=True)
-class ReadLine:
-    text: str  # as sent
-    reading: Reading
-    pinned_unit: str | None = None
-    unplaced: bool = False  # a target that was added to the recipe, so its position says nothing
+    weigh: bool = False
+    servings: float | None = None  # at most one of these three gives a size to rescale to
+    factor: float | None = None
+    pieces: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,14 +47,24 @@ class ReadRecipe:
     lines: list[ReadLine]
     missing: list[int]  # the indexes of the lines to estimate
     factor: float | None  # by which to rescale
+    language: str
+    notation: Notation  # how amounts are written in that language, and the sizes of the region's cups and spoons
+    makes: Yield
+    directions: list[str]  # as much of the method as is read
 
     def pinned_unit(self, index: int) -> str | None:
         return self.lines[index].pinned_unit or self.request.options.unit
 
-    def allowed_types(self, index: int) -> list[str]:
-        """Those that a line's estimate may have."""
-        if unit := self.pinned_unit(index):
-            return [UNITS[unit].type]
+    @property
+    def estimates_measured_by(self) -> str | None:
+        """The type to which estimates are converted, if any. Those that add up to a total are best shown as weights."""
+        options = self.request.options
+        if self.request.recipe.total_grams and not options.measure_by and WEIGHT in self.allowed_types:
+            return WEIGHT
+        return options.measure_by
+
+    @property
+    def allowed_types(self) -> list[str]:
         return [kind for kind in TYPES if kind in (self.request.options.types or TYPES)]
 
 
@@ -64,78 +76,88 @@ def validate_options(options: Options) -> None:
 def read_recipe(request: Request, limits: Limits) -> ReadRecipe:
     """Raises InvalidInput, which names the field at fault."""
     recipe = request.recipe
-    _validate_size(recipe, limits)
-    servings = _servings(recipe, limits)
-    lines = [_read_ingredient(f"recipe.ingredients[{n}]", each, limits) for n, each in enumerate(recipe.ingredients)]
+    _validate_size(request, limits)
+    language = _language(request)
+    reader = LineReader(language, notation(language, request.options.region))
+    lines = [reader.read(f"recipe.ingredients[{n}]", each) for n, each in enumerate(recipe.ingredients)]
     if request.target is not None:
-        missing = [_place_target(request.target, lines, limits)]
+        missing = [reader.place_target(request.target, lines)]
     elif all(line.reading.kind is Kind.BLANK for line in lines):
         raise InvalidInput("recipe.ingredients must hold at least one ingredient")
     else:
         missing = [index for index, line in enumerate(lines) if line.reading.kind is Kind.MISSING]
-    title, *tags = (plain_text(text)[:LONGEST_TEXT] for text in (recipe.title, *recipe.tags))
-    return ReadRecipe(request, title, tags, servings, lines, missing, _factor(request, servings, limits))
+    makes = read_yield(recipe.yield_text, language, request.options.region)
+    servings = _servings(recipe, makes, limits)
+    return ReadRecipe(
+        request=request,
+        title=plain_text(recipe.title)[:LONGEST_TEXT],
+        tags=[plain_text(tag)[:LONGEST_TEXT] for tag in recipe.tags],
+        servings=servings,
+        lines=lines,
+        missing=missing,
+        factor=_factor(request, servings, makes, limits),
+        language=language,
+        notation=reader.notation,
+        makes=makes,
+        directions=_method(recipe.directions),
+    )
 
 
-def _validate_size(recipe: Recipe, limits: Limits) -> None:
+def _language(request: Request) -> str:
+    recipe = request.recipe
+    if recipe.language:
+        return language_named(recipe.language)
+    return detect_language([*map(_text_of, recipe.ingredients), request.target or ""], recipe.title, recipe.yield_text)
+
+
+def _text_of(ingredient: str | Ingredient) -> str:
+    return ingredient if isinstance(ingredient, str) else ingredient.line or ingredient.name
+
+
+def _validate_size(request: Request, limits: Limits) -> None:
+    recipe = request.recipe
     limits.check_counts(len(recipe.ingredients), len(recipe.tags))
-    for name in ("id", "title", "yield_text"):
+    for name in ("id", "title", "yield_text", "language"):
         limits.check_text(f"recipe.{name}", getattr(recipe, name))
     for tag in recipe.tags:
         limits.check_text("a tag in recipe.tags", tag)
+    for number, ingredient in enumerate(recipe.ingredients):
+        limits.check_text(f"recipe.ingredients[{number}]", _text_of(ingredient))
+    limits.check_text("target", request.target or "")
+    if recipe.total_grams is not None and not SMALLEST_NUMBER <= recipe.total_grams <= LARGEST_AMOUNT:
+        raise InvalidInput(f"recipe.total_grams must be above 0 and at most {LARGEST_AMOUNT:,.0f}")
 
 
-def _servings(recipe: Recipe, limits: Limits) -> float | None:
+def _method(directions: Sequence[str]) -> list[str]:
+    steps, room = [], METHOD_CHARACTERS
+    for step in directions[:MOST_STEPS]:
+        if text := plain_text(step[:room]):
+            steps.append(text)
+        room = max(0, room - len(step))
+    return steps
+
+
+def _servings(recipe: Recipe, makes: Yield, limits: Limits) -> float | None:
     place, servings = "recipe.servings", recipe.servings
     if servings is None:
-        place, servings = "the servings in recipe.yield_text", read_servings(recipe.yield_text)
+        place, servings = "the servings in recipe.yield_text", makes.servings
     if servings is None:
         return None
     limits.check_servings(place, servings)
-    return max(float(servings), _SMALLEST_NUMBER)
+    return max(float(servings), SMALLEST_NUMBER)
 
 
-def _factor(request: Request, servings: float | None, limits: Limits) -> float | None:
+def _factor(request: Request, servings: float | None, makes: Yield, limits: Limits) -> float | None:
     factor = request.factor
     if request.servings is not None:
         limits.check_servings("servings", request.servings)
         if not servings:
             raise InvalidInput("recipe.servings is needed to rescale to other servings; or give a factor")
         factor = request.servings / servings
+    elif request.pieces is not None:
+        if makes.measure is None or makes.measure.type != COUNT:
+            raise InvalidInput('recipe.yield_text must count pieces, as "24 cookies" does, to rescale to other pieces')
+        factor = request.pieces / makes.measure.amount
     if factor is not None and not SMALLEST_FACTOR <= factor <= LARGEST_FACTOR:
         raise InvalidInput(f"factor must be from {SMALLEST_FACTOR:g} to {LARGEST_FACTOR:g}, not {factor:g}")
     return factor
-
-
-def _place_target(target: str, lines: list[ReadLine], limits: Limits) -> int:
-    """The index of the line that names the target. If none does, one is put first."""
-    limits.check_text("target", target)
-    reading = read_line(target)
-    if reading.kind is Kind.BLANK:
-        raise InvalidInput("target must name an ingredient")
-    for index, line in enumerate(lines):
-        if line.reading.kind is Kind.MISSING and line.reading.name.casefold() == reading.name.casefold():
-            return index
-    lines.insert(0, ReadLine(target, Reading(Kind.MISSING, reading.name), unplaced=True))
-    return 0
-
-
-def _read_ingredient(place: str, ingredient: str | Ingredient, limits: Limits) -> ReadLine:
-    if isinstance(ingredient, str):
-        limits.check_text(place, ingredient)
-        return ReadLine(ingredient, read_line(ingredient))
-    line, name, value, unit = ingredient.line, ingredient.name, ingredient.value, ingredient.unit
-    limits.check_text(place, line or name)
-    if line and name:
-        raise InvalidInput(f"{place} has both a line and a name")
-    if not name and value is None:
-        return ReadLine(line, read_line(line), unit)
-    plain = plain_text(name)
-    if not any(character.isalnum() for character in plain):
-        raise InvalidInput(f"{place}.name must name an ingredient")
-    if value is None:
-        return ReadLine(name, Reading(Kind.MISSING, plain), unit)
-    measure = Measure(unit or "piece", value, value)
-    if not (value >= _SMALLEST_NUMBER and measure.amount <= LARGEST_AMOUNT):
-        raise InvalidInput(f"{place}.value must be above 0 and at most {LARGEST_AMOUNT:,.0f} ml, g or pieces")
-    return ReadLine(f"{write_quantity(measure.value, measure.unit)} {name}", Reading(Kind.GIVEN, plain, measure))

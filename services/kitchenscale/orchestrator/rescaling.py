@@ -1,40 +1,67 @@
 """Writes the lines that state an amount: as they stand, or at another size."""
 
-from kitchenscale.measures.converter import system_of
-from kitchenscale.measures.numerals import write_quantity
-from kitchenscale.orchestrator.recipes import ReadLine, ReadRecipe
-from kitchenscale.reading import Measure, RescaledLine, notation, read_line, rescale_amount, rescale_line
-from kitchenscale_client import results
+from dataclasses import replace
+
+from kitchenscale.measures.converter import faithful, rescaled, system_of
+from kitchenscale.measures.units import BASE_UNIT
+from kitchenscale.orchestrator.lines import ReadLine
+from kitchenscale.orchestrator.parts import answered_measure, answered_parts
+from kitchenscale.orchestrator.recipes import ReadRecipe
+from kitchenscale.reading import Measure, RescaledLine, read_line, rescale_amount, rescale_line, write_line
 from kitchenscale_client.results import Line, Notice
 
 _AWKWARD = Notice("awkward_unit", "the amount is too small or too odd to measure well")
 _NOT_RESCALED = Notice("not_rescaled", "the line holds an amount that could not be read, and was left as written")
 
 
-def given_line(recipe: ReadRecipe, line: ReadLine, measure: Measure, system: str, language: str = "en") -> Line:
+def given_line(recipe: ReadRecipe, line: ReadLine, measure: Measure, system: str) -> Line:
     """`system` is the recipe's. A line keeps its own unless the caller chose one."""
-    name, factor, chosen = line.reading.name, recipe.factor, recipe.request.options.system
-    if factor is None or (factor == 1 and chosen is None):
-        return Line(line.text, name, "given", line.text, _answered(measure, language))
-    if read_line(line.text, language, measure.region).measure == measure:
-        new = rescale_line(line.text, factor, language, measure.region, chosen, system)
-    elif factor == 1 and system_of(measure.unit) in (None, chosen):
-        new = RescaledLine(line.text, measure)
-    else:
-        new = rescale_amount(measure, name, factor, language, chosen, system)
-    answered = _answered(new.measure or measure, language)
-    return Line(line.text, name, "given", new.text, answered, warnings=_warnings(new))
+    new = _rescaled(recipe, line, measure, system)
+    answered = answered_measure(new.measure or measure, recipe.language)
+    parts = answered_parts(recipe, new.text)
+    return Line(line.text, line.reading.name, "given", new.text, answered, warnings=_warnings(new), parts=parts)
 
 
-def unreadable_line(
-    recipe: ReadRecipe, line: ReadLine, system: str, language: str = "en", region: str | None = None
-) -> Line:
+def remeasured_line(recipe: ReadRecipe, line: ReadLine, given: Line, amount: float, system: str) -> Line:
+    """The `given` line as `amount` grams or ml. The author's own figure becomes its second amount."""
+    written, kind = line.reading.measure, recipe.request.options.measure_by
+    if written is None or kind is None:
+        return given
+    size = amount * (recipe.factor or 1) / written.value  # of one written unit
+    most = rescaled(written.most * size, BASE_UNIT[kind], system, recipe.notation)
+    least = most.value if written.least else 0
+    if 0 < written.least < written.most:
+        least = faithful(written.least * size, most.unit, recipe.notation).value
+    measure = answered_measure(Measure(most.unit, least, most.value).in_region(written.region), recipe.language)
+    return replace(
+        given,
+        display=write_line(measure.text, measure.unit, line.reading.name, recipe.language),
+        measure=measure,
+        parts=given.parts and replace(given.parts, second_amount=given.measure),
+    )
+
+
+def unreadable_line(recipe: ReadRecipe, line: ReadLine, system: str) -> Line:
     """A number that is certain is rescaled even so: "1 glass wine" doubles to "2 glasses wine"."""
     new = RescaledLine(line.text, None)
     if recipe.factor is not None:
-        new = rescale_line(line.text, recipe.factor, language, region, recipe.request.options.system, system)
+        chosen = recipe.request.options.system
+        new = rescale_line(line.text, recipe.factor, recipe.language, recipe.notation.region, chosen, system)
     warnings = [Notice("unreadable_amount", line.reading.doubt), *_warnings(new)]
-    return Line(line.text, line.reading.name, "unreadable", new.text, warnings=warnings)
+    parts = answered_parts(recipe, new.text)
+    return Line(line.text, line.reading.name, "unreadable", new.text, warnings=warnings, parts=parts)
+
+
+def _rescaled(recipe: ReadRecipe, line: ReadLine, measure: Measure, system: str) -> RescaledLine:
+    factor, language, chosen = recipe.factor, recipe.language, recipe.request.options.system
+    if factor is None or (factor == 1 and chosen is None):
+        return RescaledLine(line.text, measure)
+    if read_line(line.text, language, measure.region).measure == measure:
+        return rescale_line(line.text, factor, language, measure.region, chosen, system)
+    # A structured ingredient whose name would be read as part of its amount.
+    if factor == 1 and system_of(measure.unit) in (None, chosen):
+        return RescaledLine(line.text, measure)
+    return rescale_amount(measure, line.reading.name, factor, language, chosen, system)
 
 
 def _warnings(line: RescaledLine) -> list[Notice]:
@@ -44,15 +71,3 @@ def _warnings(line: RescaledLine) -> list[Notice]:
     if line.left_over:
         warnings.append(_NOT_RESCALED)
     return warnings
-
-
-def _answered(measure: Measure, language: str) -> results.Measure:
-    return results.Measure(
-        type=measure.type,
-        unit=measure.unit,
-        value=measure.value,
-        text=write_quantity(measure.least, measure.unit, measure.most, notation=notation(language, measure.region)),
-        amount=round(measure.amount, 9),
-        min_value=measure.least,
-        max_value=measure.most,
-    )

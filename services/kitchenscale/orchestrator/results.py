@@ -3,15 +3,24 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from kitchenscale.foods import FoodTable
+from kitchenscale.measures.converter import METRIC, US
+from kitchenscale.measures.units import WEIGHT
 from kitchenscale.model.queries import QuantityAnswer
+from kitchenscale.orchestrator.adjusting import adjust_predictions, remeasured_amounts
 from kitchenscale.orchestrator.checking import judge_amounts
 from kitchenscale.orchestrator.conversion import likely_system
 from kitchenscale.orchestrator.estimates import LinePrediction, estimated_line
-from kitchenscale.orchestrator.recipes import ReadLine, ReadRecipe
-from kitchenscale.orchestrator.rescaling import given_line
+from kitchenscale.orchestrator.parts import answered_yield
+from kitchenscale.orchestrator.recipes import ReadRecipe
+from kitchenscale.orchestrator.rescaling import given_line, remeasured_line, unreadable_line
 from kitchenscale.reading import Kind
+from kitchenscale.reading.vocabulary import ENGLISH, OTHER
 from kitchenscale_client.results import Line, ModelVersions, Notice, Result
 
+_UNKNOWN_LANGUAGE = Notice(
+    "unknown_language", "the language is none that can be read, so amounts and estimates are unsure"
+)
 _NO_SERVINGS = Notice("yield_without_servings", "the yield does not say how many the recipe serves")
 _EXTRAPOLATED = Notice(
     "servings_extrapolated", "the servings lie outside the range trained; amounts were scaled linearly"
@@ -19,24 +28,18 @@ _EXTRAPOLATED = Notice(
 
 
 def build_result(
+    foods: FoodTable,
     recipe: ReadRecipe,
     predictions: dict[int, LinePrediction],
     expected: dict[int, QuantityAnswer],
     versions: ModelVersions,
 ) -> Result:
     """`predictions` are for the missing amounts and `expected` for the checked ones, both by the lines' indexes."""
-    system = recipe.request.options.system or likely_system(
-        (line.reading.measure.unit for line in recipe.lines if line.reading.measure),
-        (prediction.unit.probabilities for prediction in predictions.values()),
-    )
-    lines = []
-    for index, line in enumerate(recipe.lines):
-        if index in predictions:
-            lines.append(estimated_line(recipe, index, predictions[index], system))
-        elif line.reading.measure:
-            lines.append(given_line(recipe, line, line.reading.measure, system))
-        else:
-            lines.append(_line_without_amount(line))
+    system = _system(recipe, predictions.values())
+    predictions, remeasured = adjust_predictions(foods, recipe, predictions), remeasured_amounts(foods, recipe)
+    lines = [_line(recipe, index, predictions.get(index), system) for index in range(len(recipe.lines))]
+    for index, amount in remeasured.items():
+        lines[index] = remeasured_line(recipe, recipe.lines[index], lines[index], amount, system)
     for index, check in judge_amounts(recipe, expected, system).items():
         lines[index] = replace(lines[index], check=check)
     quantities = [*(prediction.quantity for prediction in predictions.values()), *expected.values()]
@@ -48,19 +51,41 @@ def build_result(
         warnings=_warnings(recipe, quantities),
         model_versions=versions,
         error=None,
+        language=recipe.language,
+        makes=answered_yield(recipe),
     )
 
 
-def _line_without_amount(line: ReadLine) -> Line:
-    """A heading, a blank, an unreadable line, or one beside the single target that was asked for."""
+def _system(recipe: ReadRecipe, predictions: Iterable[LinePrediction]) -> str:
+    """The one system of units in which the recipe's estimates are written."""
+    options = recipe.request.options
+    if options.system:
+        return options.system
+    if recipe.language not in (ENGLISH, OTHER) or recipe.estimates_measured_by == WEIGHT:
+        return METRIC
+    if options.measure_by:
+        return US
+    written = (line.reading.measure.unit for line in recipe.lines if line.reading.measure)
+    return likely_system(written, (prediction.unit.probabilities for prediction in predictions))
+
+
+def _line(recipe: ReadRecipe, index: int, prediction: LinePrediction | None, system: str) -> Line:
+    line = recipe.lines[index]
     reading = line.reading
-    source = "estimated" if reading.kind is Kind.MISSING else reading.kind.value
-    warnings = [Notice("unreadable_amount", reading.doubt)] if reading.kind is Kind.UNREADABLE else []
-    return Line(line.text, reading.name, source, line.text, warnings=warnings)
+    if prediction:
+        return estimated_line(recipe, index, prediction, system)
+    if reading.measure:
+        return given_line(recipe, line, reading.measure, system)
+    if reading.kind is Kind.UNREADABLE:
+        return unreadable_line(recipe, line, system)
+    # A missing amount has no prediction where a single other target was asked for.
+    return Line(line.text, reading.name, "estimated" if reading.kind is Kind.MISSING else reading.kind.value, line.text)
 
 
 def _warnings(recipe: ReadRecipe, quantities: Iterable[QuantityAnswer]) -> list[Notice]:
     warnings = []
+    if recipe.language == OTHER:
+        warnings.append(_UNKNOWN_LANGUAGE)
     if recipe.request.recipe.yield_text.strip() and not recipe.servings:
         warnings.append(_NO_SERVINGS)
     if any(quantity.extrapolated for quantity in quantities):

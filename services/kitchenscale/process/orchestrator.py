@@ -4,6 +4,7 @@ import importlib
 from dataclasses import dataclass
 
 from kitchenscale.errors import SetupError
+from kitchenscale.foods import FoodTable
 from kitchenscale.limits import Limits
 from kitchenscale.model.bundle import TASKS
 from kitchenscale.orchestrator.admission import Capacity
@@ -23,6 +24,7 @@ class OrchestratorOptions:
     limits: Limits
     capacity: Capacity
     cache_mb: int
+    foods: FoodTable
 
 
 async def run_orchestrator(options: OrchestratorOptions, listening: ServerOptions) -> None:
@@ -33,7 +35,7 @@ async def run_orchestrator(options: OrchestratorOptions, listening: ServerOption
     except ValueError as error:
         raise SetupError(str(error)) from error
     cache = ResultCache(options.cache_mb << 20) if options.cache_mb else None
-    service = RecipeService(Orchestrator(Predictors(*remotes), options.limits), options.capacity, cache)
+    service = RecipeService(Orchestrator(Predictors(*remotes), options.limits, options.foods), options.capacity, cache)
     try:
         await serve_grpc("orchestrator", listening, [RECIPE_SERVICE], service, lambda: True)
     finally:

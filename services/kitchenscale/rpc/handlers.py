@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 Context = grpc.aio.ServicerContext[Any, Any]
 REQUEST_ID = "x-request-id"
 _PLAIN_ID = re.compile(r"[\w.:/+=-]{1,128}", re.A)
-BATCH_PATIENCE = 12  # a batch with no deadline gets this many times a single call's default
+_BATCH_PATIENCE = 12  # a batch with no deadline gets this many times a single call's default
 _LONGEST_TIMEOUT = 86_400.0
 _LOG_LEVELS = {"INTERNAL": logging.ERROR, "UNAVAILABLE": logging.WARNING, "INVALID_ARGUMENT": logging.INFO}
 
@@ -38,6 +38,11 @@ def handlers(
     return grpc.method_handlers_generic_handler(service.full_name, endpoints)
 
 
+def timeout_for(rpc: MethodDescriptor, default_timeout: float) -> float:
+    """The seconds that a call gets if its caller sets no deadline."""
+    return default_timeout * (_BATCH_PATIENCE if "recipes" in rpc.input_type.fields_by_name else 1)
+
+
 def request_id(offered: object) -> str:
     """The caller's id if it is plain enough for a log or a header, or else a new one."""
     return offered if isinstance(offered, str) and _PLAIN_ID.fullmatch(offered) else secrets.token_hex(8)
@@ -47,8 +52,7 @@ class _Endpoint:
     def __init__(self, component: str, rpc: MethodDescriptor, methods: object, default_timeout: float) -> None:
         self._component, self._name, self._streaming = component, rpc.name, rpc.server_streaming
         self._method, self._request = getattr(methods, rpc.name), GetMessageClass(rpc.input_type)
-        batch = "recipes" in rpc.input_type.fields_by_name
-        self._default_timeout = default_timeout * (BATCH_PATIENCE if batch else 1)
+        self._default_timeout = timeout_for(rpc, default_timeout)
         self._seconds = metrics.REQUEST_SECONDS.labels(component, rpc.name)
         metrics.REQUESTS.labels(component, rpc.name, "OK")
 

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from kitchenscale.errors import Failure, InvalidInput
-from kitchenscale.limits import Limits
+from kitchenscale.limits import MOST_STEPS, Limits
 from kitchenscale.orchestrator.recipes import validate_options
+from kitchenscale.rpc.food_mapping import write_line_weight, write_recipe_weight
 from kitchenscale_client import results
-from kitchenscale_client.enums import SOURCE, STYLE, SYSTEM, TYPE, UNIT, WARNING, Names
+from kitchenscale_client.enums import REGION, SLIP, SOURCE, STYLE, SYSTEM, TYPE, UNIT, WARNING, Names
 from kitchenscale_client.errors import InvalidRecipe
 from kitchenscale_client.recipes import Ingredient, Options, Recipe
 from kitchenscale_client.v1 import recipe_pb2, result_pb2, status_pb2
@@ -24,12 +25,18 @@ def options_from(message: recipe_pb2.Options) -> Options:
     types = {enum_name("options.types", kind, TYPE) for kind in message.types}
     if None in types:
         raise InvalidInput("options.types must not hold the unspecified type")
-    options = Options(
-        system=enum_name("options.system", message.system, SYSTEM),
-        types=sorted(types),
-        unit=enum_name("options.unit", message.unit, UNIT),
-        style=enum_name("options.style", message.style, STYLE) or "cook",
-    )
+    try:
+        options = Options(
+            system=enum_name("options.system", message.system, SYSTEM),
+            types=sorted(types),
+            unit=enum_name("options.unit", message.unit, UNIT),
+            style=enum_name("options.style", message.style, STYLE) or "cook",
+            region=enum_name("options.region", message.region, REGION),
+            sensitivity=message.sensitivity if message.HasField("sensitivity") else None,
+            measure_by=enum_name("options.measure_by", message.measure_by, TYPE),
+        )
+    except InvalidRecipe as error:
+        raise InvalidInput(f"options.{error}") from None
     validate_options(options)
     return options
 
@@ -45,6 +52,9 @@ def recipe_from(message: recipe_pb2.Recipe, limits: Limits) -> Recipe:
             servings=message.servings if message.HasField("servings") else None,
             yield_text=message.yield_text,
             id=message.id,
+            directions=message.directions[:MOST_STEPS],
+            language=message.language,
+            total_grams=message.total_grams if message.HasField("total_grams") else None,
         )
     except InvalidRecipe as error:
         raise InvalidInput(f"recipe.{error}") from None
@@ -52,13 +62,20 @@ def recipe_from(message: recipe_pb2.Recipe, limits: Limits) -> Recipe:
 
 def _ingredient_from(message: recipe_pb2.Ingredient, number: int) -> str | Ingredient:
     value = message.value if message.HasField("value") else None
-    if not (message.name or message.unit) and value is None:
+    if not (message.name or message.unit or message.food) and value is None:
         return message.line
     field = f"recipe.ingredients[{number}]"
+    unit = enum_name(f"{field}.unit", message.unit, UNIT)
     try:
-        return Ingredient(message.name, value, enum_name(f"{field}.unit", message.unit, UNIT), line=message.line)
+        return Ingredient(message.name, value, unit, line=message.line, food=message.food)
     except InvalidRecipe as error:
         raise InvalidInput(f"{field}.{error}") from None
+
+
+def size_from(message: Any) -> dict[str, Any]:
+    """The member of a message's `size` that is set, by its name; or nothing."""
+    name = message.WhichOneof("size")
+    return {name: getattr(message, name)} if name else {}
 
 
 def result_message(result: results.Result) -> result_pb2.Result:
@@ -67,11 +84,17 @@ def result_message(result: results.Result) -> result_pb2.Result:
         id=result.id,
         title=result.title,
         servings=result.servings,
+        language=result.language,
         model_versions=result_pb2.ModelVersions(type=versions.type, unit=versions.unit, quantity=versions.quantity),
     )
     for line in result.ingredients:
         _write_line(message.ingredients.add(), line)
     _write_warnings(message, result.warnings)
+    if result.makes:
+        message.makes.noun, message.makes.text = result.makes.noun, result.makes.text
+        _write_measure(message.makes.measure, result.makes.measure)
+    if result.weight:
+        write_recipe_weight(message.weight, result.weight)
     return message
 
 
@@ -86,10 +109,29 @@ def _write_line(message: result_pb2.Line, line: results.Line) -> None:
         _write_measure(message.measure, line.measure)
     if line.estimate:
         _write_estimate(message.estimate, line.estimate)
-    if check := line.check:
-        message.check.suspect, message.check.tail_probability = check.suspect, check.tail_probability
-        _write_estimate(message.check.expected, check.expected)
+    if line.check:
+        _write_check(message.check, line.check)
+    if line.parts:
+        _write_parts(message.parts, line.parts)
+    if line.weight:
+        write_line_weight(message.weight, line.weight)
     _write_warnings(message, line.warnings)
+
+
+def _write_check(message: result_pb2.Check, check: results.Check) -> None:
+    message.suspect, message.tail_probability = check.suspect, check.tail_probability
+    message.slip, message.corrected_line = SLIP.number.get(check.slip, 0), check.corrected_line
+    _write_estimate(message.expected, check.expected)
+    if check.meant:
+        _write_measure(message.meant, check.meant)
+
+
+def _write_parts(message: result_pb2.Parts, parts: results.Parts) -> None:
+    message.food, message.preparation, message.size = parts.food, parts.preparation, parts.size
+    message.container, message.note = parts.container, parts.note
+    message.optional, message.ratio = parts.optional, parts.ratio
+    if parts.second_amount:
+        _write_measure(message.second_amount, parts.second_amount)
 
 
 def _write_measure(message: result_pb2.Measure, measure: results.Measure) -> None:

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterable, Sequence
 from contextlib import aclosing
 from dataclasses import asdict
 from itertools import product
@@ -11,15 +11,19 @@ from typing import Any
 
 from kitchenscale import __version__, metrics
 from kitchenscale.errors import STATUSES, Expired, Failure, InvalidInput, QueueFull
+from kitchenscale.foods import WeighedRecipe, shopping_list
 from kitchenscale.limits import at_most
+from kitchenscale.measures.converter import METRIC
 from kitchenscale.model.bundle import CAPABILITIES, TASKS
 from kitchenscale.orchestrator.admission import Admission, Capacity
 from kitchenscale.orchestrator.cache import ResultCache
-from kitchenscale.orchestrator.concurrency import in_order
+from kitchenscale.orchestrator.concurrency import each_of, in_order
 from kitchenscale.orchestrator.pipeline import Orchestrator
 from kitchenscale.orchestrator.recipes import Request
 from kitchenscale.predictors.calls import Call, Predictor
-from kitchenscale.rpc.recipe_mapping import error_message, options_from, recipe_from, result_message
+from kitchenscale.reading import LANGUAGES
+from kitchenscale.rpc.food_mapping import write_shopping_item
+from kitchenscale.rpc.recipe_mapping import error_message, options_from, recipe_from, result_message, size_from
 from kitchenscale_client.recipes import Options
 from kitchenscale_client.v1 import recipe_service_pb2 as messages
 from kitchenscale_client.v1.recipe_pb2 import Recipe
@@ -59,30 +63,60 @@ class RecipeService:
         return messages.CheckRecipeResponse(result=await self._single(request, call, check=True))
 
     async def RescaleRecipe(self, request: messages.RescaleRecipeRequest, call: Call) -> messages.RescaleRecipeResponse:
-        size = request.WhichOneof("size")
-        if size is None:
-            raise InvalidInput("servings or factor must be set")
-        return messages.RescaleRecipeResponse(
-            result=await self._single(request, call, **{size: getattr(request, size)})
-        )
+        if not (size := size_from(request)):
+            raise InvalidInput("servings or factor must be set, or pieces")
+        return messages.RescaleRecipeResponse(result=await self._single(request, call, **size))
+
+    async def WeighRecipe(self, request: messages.WeighRecipeRequest, call: Call) -> messages.WeighRecipeResponse:
+        return messages.WeighRecipeResponse(result=await self._single(request, call, weigh=True, **size_from(request)))
+
+    async def BuildShoppingList(
+        self, request: messages.BuildShoppingListRequest, call: Call
+    ) -> messages.BuildShoppingListResponse:
+        options = options_from(request.options)
+        self._check_batch([sized.recipe for sized in request.recipes])
+
+        async def weigh(number: int) -> WeighedRecipe:
+            sized = request.recipes[number]
+            try:
+                async with self._admission.bulk_recipe():
+                    asked = Request(recipe_from(sized.recipe, self._limits), options, **size_from(sized))
+                    weighed = await self._orchestrator.weigh(asked, call._replace(bulk=True))
+            except Failure as failure:
+                metrics.RECIPES.labels("bulk", failure.status).inc()
+                failure.args = (f"recipes[{number}]: {failure}",)
+                raise
+            metrics.RECIPES.labels("bulk", "OK").inc()
+            return weighed
+
+        with self._admission.bulk_call():
+            async with aclosing(in_order(each_of(range(len(request.recipes))), weigh, self._window)) as results:
+                weighed = [recipe async for recipe in results]
+        reply = messages.BuildShoppingListResponse()
+        for item in shopping_list(self._orchestrator.foods, weighed, options.system or METRIC):
+            write_shopping_item(reply.items.add(), item)
+        at_most("the shopping list", reply.ByteSize(), self._limits.message_bytes, "bytes")
+        return reply
+
+    async def ListFoods(self, request: messages.ListFoodsRequest, call: Call) -> messages.ListFoodsResponse:
+        reply = messages.ListFoodsResponse()
+        for _, entry in sorted(self._orchestrator.foods.entries.items()):
+            reply.foods.add(id=entry.id, name=entry.name, usda_id=entry.usda_id)
+        return reply
 
     async def CompleteRecipes(
         self, request: messages.CompleteRecipesRequest, call: Call
     ) -> messages.CompleteRecipesResponse:
         limits, options = self._limits, options_from(request.options)
-        at_most("recipes", len(request.recipes), limits.recipes_per_call, "recipes")
-        # A recipe that is refused for its own length must not fail its neighbours.
-        lengths = (len(recipe.ingredients) for recipe in request.recipes)
-        at_most("recipes", sum(n for n in lengths if n <= limits.lines_per_recipe), limits.lines_per_call, "lines")
-
-        async def recipes() -> AsyncIterator[Recipe]:
-            for recipe in request.recipes:
-                yield recipe
-
+        self._check_batch(request.recipes)
         reply = messages.CompleteRecipesResponse()
         room = limits.message_bytes - sum(len(self._id(recipe).encode()) + _ERROR_BYTES for recipe in request.recipes)
         with self._admission.bulk_call():
-            work = in_order(recipes(), lambda each: self._bulk(each, options, call, check=request.check), self._window)
+            work = in_order(
+                each_of(request.recipes),
+                lambda each: self._bulk(each, options, call, check=request.check, weigh=request.weigh),
+                self._window,
+            )
             async with aclosing(work) as results:
                 async for result in results:
                     if (size := result.ByteSize()) > room and not result.HasField("error"):
@@ -102,7 +136,7 @@ class RecipeService:
             except InvalidInput as failure:
                 return self._refusal(request.recipe, failure)
             own = call._replace(deadline=min(call.deadline, time.monotonic() + _STREAMED_RECIPE_TIMEOUT))
-            return await self._bulk(request.recipe, options, own, check=request.check)
+            return await self._bulk(request.recipe, options, own, check=request.check, weigh=request.weigh)
 
         with self._admission.bulk_call():
             async with aclosing(in_order(requests, answer, self._window)) as results:
@@ -117,10 +151,18 @@ class RecipeService:
             predictors=predictors,
             capabilities=[each for each in CAPABILITIES if all(each in info.capabilities for info in predictors)],
             limits=messages.Limits(**asdict(self._limits)),
+            languages=LANGUAGES,
         )
 
     async def close(self) -> None:
         await asyncio.gather(*(predictor.close() for predictor in self._orchestrator.predictors))
+
+    def _check_batch(self, recipes: Sequence[Recipe]) -> None:
+        limits = self._limits
+        at_most("recipes", len(recipes), limits.recipes_per_call, "recipes")
+        # A recipe that is refused for its own length must not fail its neighbours.
+        lengths = (len(recipe.ingredients) for recipe in recipes)
+        at_most("recipes", sum(n for n in lengths if n <= limits.lines_per_recipe), limits.lines_per_call, "lines")
 
     async def _single(self, request: Any, call: Call, **task: Any) -> Result:
         """`request` is any message with a recipe and options. A failure is raised."""

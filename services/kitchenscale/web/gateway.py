@@ -17,7 +17,7 @@ from kitchenscale.errors import BadToken, Failure, InvalidInput
 from kitchenscale.files.text import read_pasted
 from kitchenscale.reading import read_servings
 from kitchenscale.rpc import tracing
-from kitchenscale.rpc.handlers import BATCH_PATIENCE, REQUEST_ID, request_id
+from kitchenscale.rpc.handlers import REQUEST_ID, request_id, timeout_for
 from kitchenscale.rpc.options import ServerOptions
 from kitchenscale.rpc.recipe_service import RECIPE_SERVICE
 from kitchenscale.rpc.security import token_matches
@@ -39,7 +39,7 @@ class Gateway:
 
     def rpc(self, name: str) -> Handler:
         kind = GetMessageClass(RECIPE_SERVICE.methods_by_name[name].input_type)
-        timeout = self._listening.default_timeout * (BATCH_PATIENCE if name == "CompleteRecipes" else 1)
+        timeout = timeout_for(RECIPE_SERVICE.methods_by_name[name], self._listening.default_timeout)
 
         async def call(request: web.Request, identity: str) -> object:
             message = kind()

@@ -9,15 +9,20 @@ from google.protobuf import json_format
 from google.protobuf.message import Message
 
 from kitchenscale.errors import InvalidInput
+from kitchenscale_client.spellings import counted_name, unit_named
 
 ROUTES = {
     "PredictIngredient": "/v1/predict",
     "CompleteRecipe": "/v1/complete",
     "CheckRecipe": "/v1/check",
     "RescaleRecipe": "/v1/rescale",
+    "WeighRecipe": "/v1/weigh",
+    "BuildShoppingList": "/v1/shopping-list",
+    "ListFoods": "/v1/foods",
     "CompleteRecipes": "/v1/batch",
     "GetInfo": "/v1/info",
 }
+WITHOUT_BODY = ("GetInfo", "ListFoods")  # their HTTP method is GET
 HTTP_STATUS = {
     "INVALID_ARGUMENT": 400,
     "FAILED_PRECONDITION": 400,
@@ -62,6 +67,7 @@ def _inward(content: Any, descriptor: Any, path: str) -> Any:
         return {"line": content}
     if not isinstance(content, dict):
         raise InvalidInput(f"{path} must be an object")
+    _respell_unit(content)
     for name, value in content.items():
         field = descriptor.fields_by_name.get(name) if name.isascii() and name.isidentifier() else None
         if field is None:
@@ -74,6 +80,15 @@ def _inward(content: Any, descriptor: Any, path: str) -> Any:
         elif value is not None:
             content[name] = _inward_value(value, field, place)
     return content
+
+
+def _respell_unit(content: dict[str, Any]) -> None:
+    """A unit may be spelt as in a line. What it counts, as "cloves" does, joins the name."""
+    spelling, name = content.get("unit"), content.get("name")
+    if isinstance(spelling, str) and (unit := unit_named(spelling)):
+        content["unit"] = unit
+        if name and isinstance(name, str):
+            content["name"] = counted_name(spelling, name)
 
 
 def _inward_value(value: Any, field: Any, place: str) -> Any:

@@ -10,7 +10,7 @@ from kitchenscale.process.lifecycle import run_until_stopped
 from kitchenscale.rpc.health import Health
 from kitchenscale.rpc.options import ServerOptions
 from kitchenscale.web.gateway import Gateway, Handler, error_response
-from kitchenscale.web.mapping import ROUTES
+from kitchenscale.web.mapping import ROUTES, WITHOUT_BODY
 from kitchenscale_client.channels import MOST_RETRIES, REPLICA_GONE, TLS, open_channel
 from kitchenscale_client.limits import MESSAGE_BYTES
 
@@ -44,7 +44,7 @@ async def run_web(target: str, tls: TLS | None, listening: ServerOptions) -> Non
 def _application(gateway: Gateway) -> web.Application:
     application = web.Application(client_max_size=MESSAGE_BYTES, middlewares=[_finish])
     for name, route in ROUTES.items():
-        application.router.add_route("GET" if name == "GetInfo" else "POST", route, gateway.rpc(name))
+        application.router.add_route("GET" if name in WITHOUT_BODY else "POST", route, gateway.rpc(name))
     application.router.add_post("/page/paste", gateway.paste())
     for path in _STATIC.iterdir():
         if path.suffix in _TYPES:

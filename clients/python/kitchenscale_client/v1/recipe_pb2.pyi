@@ -13,12 +13,44 @@ import builtins as _builtins
 import sys
 import typing as _typing
 
-if sys.version_info >= (3, 11):
-    from typing import TypeAlias as _TypeAlias, Never as _Never
+if sys.version_info >= (3, 10):
+    from typing import TypeAlias as _TypeAlias
 else:
-    from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
+    from typing_extensions import TypeAlias as _TypeAlias
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _Region:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _RegionEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Region.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    REGION_UNSPECIFIED: _Region.ValueType  # 0
+    """US for English, and metric for other languages."""
+    REGION_US: _Region.ValueType  # 1
+    """A cup of 236.6 ml, a tablespoon of 14.8 and a pint of 473."""
+    REGION_UK: _Region.ValueType  # 2
+    """A cup of 250 ml, a tablespoon of 15 and a pint of 568."""
+    REGION_AU: _Region.ValueType  # 3
+    """As REGION_UK, but with a tablespoon of 20 ml."""
+    REGION_METRIC: _Region.ValueType  # 4
+    """A cup of 250 ml, a tablespoon of 15 and a teaspoon of 5."""
+
+class Region(_Region, metaclass=_RegionEnumTypeWrapper):
+    """A set of sizes for cups, pints and spoons."""
+
+REGION_UNSPECIFIED: Region.ValueType  # 0
+"""US for English, and metric for other languages."""
+REGION_US: Region.ValueType  # 1
+"""A cup of 236.6 ml, a tablespoon of 14.8 and a pint of 473."""
+REGION_UK: Region.ValueType  # 2
+"""A cup of 250 ml, a tablespoon of 15 and a pint of 568."""
+REGION_AU: Region.ValueType  # 3
+"""As REGION_UK, but with a tablespoon of 20 ml."""
+REGION_METRIC: Region.ValueType  # 4
+"""A cup of 250 ml, a tablespoon of 15 and a teaspoon of 5."""
+Global___Region: _TypeAlias = Region  # noqa: Y015
 
 class _UnitSystem:
     ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -80,6 +112,9 @@ class Recipe(_message.Message):
     SERVINGS_FIELD_NUMBER: _builtins.int
     YIELD_TEXT_FIELD_NUMBER: _builtins.int
     INGREDIENTS_FIELD_NUMBER: _builtins.int
+    DIRECTIONS_FIELD_NUMBER: _builtins.int
+    LANGUAGE_FIELD_NUMBER: _builtins.int
+    TOTAL_GRAMS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The caller's own id, returned unchanged."""
     title: _builtins.str
@@ -88,6 +123,10 @@ class Recipe(_message.Message):
     """How many it serves: above 0, and at most the server's limit. Wins over `yield_text`."""
     yield_text: _builtins.str
     """The yield as written, such as "Serves 4-6". "Makes 30 biscotti" gives no servings."""
+    language: _builtins.str
+    """A language tag, such as "de" or "pt-BR". If empty, the language is found from the whole recipe."""
+    total_grams: _builtins.float
+    """What the whole recipe weighs as eaten, before cooking, if that is known. The estimates then add up to it."""
     @_builtins.property
     def tags(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Cuisine, course, diet and the like."""
@@ -95,6 +134,10 @@ class Recipe(_message.Message):
     @_builtins.property
     def ingredients(self) -> _containers.RepeatedCompositeFieldContainer[Global___Ingredient]:
         """The ingredient list in its written order, headings included."""
+
+    @_builtins.property
+    def directions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The method, a step an entry. It sharpens the estimates, and tells what is not eaten. A long one is read in part."""
 
     def __init__(
         self,
@@ -105,14 +148,22 @@ class Recipe(_message.Message):
         servings: _builtins.float | None = ...,
         yield_text: _builtins.str = ...,
         ingredients: _abc.Iterable[Global___Ingredient] | None = ...,
+        directions: _abc.Iterable[_builtins.str] | None = ...,
+        language: _builtins.str = ...,
+        total_grams: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_servings", b"_servings", "servings", b"servings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_servings", b"_servings", "_total_grams", b"_total_grams", "servings", b"servings", "total_grams", b"total_grams"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_servings", b"_servings", "id", b"id", "ingredients", b"ingredients", "servings", b"servings", "tags", b"tags", "title", b"title", "yield_text", b"yield_text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_servings", b"_servings", "_total_grams", b"_total_grams", "directions", b"directions", "id", b"id", "ingredients", b"ingredients", "language", b"language", "servings", b"servings", "tags", b"tags", "title", b"title", "total_grams", b"total_grams", "yield_text", b"yield_text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__servings: _TypeAlias = _typing.Literal["servings"]  # noqa: Y015
     _WhichOneofArgType__servings: _TypeAlias = _typing.Literal["_servings", b"_servings"]  # noqa: Y015
+    _WhichOneofReturnType__total_grams: _TypeAlias = _typing.Literal["total_grams"]  # noqa: Y015
+    _WhichOneofArgType__total_grams: _TypeAlias = _typing.Literal["_total_grams", b"_total_grams"]  # noqa: Y015
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__servings) -> _WhichOneofReturnType__servings | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__total_grams) -> _WhichOneofReturnType__total_grams | None: ...
 
 Global___Recipe: _TypeAlias = Recipe  # noqa: Y015
 
@@ -126,6 +177,7 @@ class Ingredient(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     VALUE_FIELD_NUMBER: _builtins.int
     UNIT_FIELD_NUMBER: _builtins.int
+    FOOD_FIELD_NUMBER: _builtins.int
     line: _builtins.str
     """The line as written, such as "1½ cups flour", "milk" or "For the sauce:"."""
     name: _builtins.str
@@ -134,6 +186,8 @@ class Ingredient(_message.Message):
     """With `name`: the known amount, in `unit`, or in pieces if no unit is set."""
     unit: _units_pb2.Unit.ValueType
     """The unit of `value`. On an ingredient with no amount, it pins the estimate's unit."""
+    food: _builtins.str
+    """Pins its food, by an id from ListFoods."""
     def __init__(
         self,
         *,
@@ -141,10 +195,11 @@ class Ingredient(_message.Message):
         name: _builtins.str = ...,
         value: _builtins.float | None = ...,
         unit: _units_pb2.Unit.ValueType = ...,
+        food: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_value", b"_value", "value", b"value"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_value", b"_value", "line", b"line", "name", b"name", "unit", b"unit", "value", b"value"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_value", b"_value", "food", b"food", "line", b"line", "name", b"name", "unit", b"unit", "value", b"value"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__value: _TypeAlias = _typing.Literal["value"]  # noqa: Y015
     _WhichOneofArgType__value: _TypeAlias = _typing.Literal["_value", b"_value"]  # noqa: Y015
@@ -154,7 +209,7 @@ Global___Ingredient: _TypeAlias = Ingredient  # noqa: Y015
 
 @_typing.final
 class Options(_message.Message):
-    """How estimates are chosen and written. Given amounts are left alone, except by RescaleRecipe."""
+    """How estimates are chosen and written. Given amounts are left alone, except by a new size or `measure_by`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -162,12 +217,21 @@ class Options(_message.Message):
     TYPES_FIELD_NUMBER: _builtins.int
     UNIT_FIELD_NUMBER: _builtins.int
     STYLE_FIELD_NUMBER: _builtins.int
+    REGION_FIELD_NUMBER: _builtins.int
+    SENSITIVITY_FIELD_NUMBER: _builtins.int
+    MEASURE_BY_FIELD_NUMBER: _builtins.int
     system: Global___UnitSystem.ValueType
     """The family of units."""
     unit: _units_pb2.Unit.ValueType
-    """Pins the unit, and so the type, of every estimate. An ingredient's own pin wins."""
+    """Pins the unit of every estimate, converting through its food if need be. An ingredient's own pin wins."""
     style: Global___Style.ValueType
     """How numbers are rounded."""
+    region: Global___Region.ValueType
+    """Whose cups, pints and spoons the recipe means."""
+    sensitivity: _builtins.float
+    """How readily a check flags an amount, from 0 to 1. If unset, 0.5."""
+    measure_by: _units_pb2.MeasurementType.ValueType
+    """Shows the recipe by weight ("2 cups flour" as "250 g flour") or by volume. Eggs and small spoons stay as they are."""
     @_builtins.property
     def types(self) -> _containers.RepeatedScalarFieldContainer[_units_pb2.MeasurementType.ValueType]:
         """The types that an estimate may have. Empty allows all."""
@@ -179,11 +243,16 @@ class Options(_message.Message):
         types: _abc.Iterable[_units_pb2.MeasurementType.ValueType] | None = ...,
         unit: _units_pb2.Unit.ValueType = ...,
         style: Global___Style.ValueType = ...,
+        region: Global___Region.ValueType = ...,
+        sensitivity: _builtins.float | None = ...,
+        measure_by: _units_pb2.MeasurementType.ValueType = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_sensitivity", b"_sensitivity", "sensitivity", b"sensitivity"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["style", b"style", "system", b"system", "types", b"types", "unit", b"unit"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_sensitivity", b"_sensitivity", "measure_by", b"measure_by", "region", b"region", "sensitivity", b"sensitivity", "style", b"style", "system", b"system", "types", b"types", "unit", b"unit"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__sensitivity: _TypeAlias = _typing.Literal["sensitivity"]  # noqa: Y015
+    _WhichOneofArgType__sensitivity: _TypeAlias = _typing.Literal["_sensitivity", b"_sensitivity"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__sensitivity) -> _WhichOneofReturnType__sensitivity | None: ...
 
 Global___Options: _TypeAlias = Options  # noqa: Y015

@@ -22,48 +22,63 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from kitchenscale_client.v1 import food_pb2 as kitchenscale_dot_v1_dot_food__pb2
 from kitchenscale_client.v1 import recipe_pb2 as kitchenscale_dot_v1_dot_recipe__pb2
 from kitchenscale_client.v1 import result_pb2 as kitchenscale_dot_v1_dot_result__pb2
 from kitchenscale_client.v1 import status_pb2 as kitchenscale_dot_v1_dot_status__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n$kitchenscale/v1/recipe_service.proto\x12\x0fkitchenscale.v1\x1a\x1ckitchenscale/v1/recipe.proto\x1a\x1ckitchenscale/v1/result.proto\x1a\x1ckitchenscale/v1/status.proto\"~\n\x18PredictIngredientRequest\x12\x0e\n\x06target\x18\x01 \x01(\t\x12\'\n\x06recipe\x18\x02 \x01(\x0b\x32\x17.kitchenscale.v1.Recipe\x12)\n\x07options\x18\x03 \x01(\x0b\x32\x18.kitchenscale.v1.Options\"\xac\x01\n\x19PredictIngredientResponse\x12+\n\x08\x65stimate\x18\x01 \x01(\x0b\x32\x19.kitchenscale.v1.Estimate\x12*\n\x08warnings\x18\x02 \x03(\x0b\x32\x18.kitchenscale.v1.Warning\x12\x36\n\x0emodel_versions\x18\x03 \x01(\x0b\x32\x1e.kitchenscale.v1.ModelVersions\"k\n\x15\x43ompleteRecipeRequest\x12\'\n\x06recipe\x18\x01 \x01(\x0b\x32\x17.kitchenscale.v1.Recipe\x12)\n\x07options\x18\x02 \x01(\x0b\x32\x18.kitchenscale.v1.Options\"A\n\x16\x43ompleteRecipeResponse\x12\'\n\x06result\x18\x01 \x01(\x0b\x32\x17.kitchenscale.v1.Result\"h\n\x12\x43heckRecipeRequest\x12\'\n\x06recipe\x18\x01 \x01(\x0b\x32\x17.kitchenscale.v1.Recipe\x12)\n\x07options\x18\x02 \x01(\x0b\x32\x18.kitchenscale.v1.Options\">\n\x13\x43heckRecipeResponse\x12\'\n\x06result\x18\x01 \x01(\x0b\x32\x17.kitchenscale.v1.Result\"\x98\x01\n\x14RescaleRecipeRequest\x12\'\n\x06recipe\x18\x01 \x01(\x0b\x32\x17.kitchenscale.v1.Recipe\x12\x12\n\x08servings\x18\x02 \x01(\x01H\x00\x12\x10\n\x06\x66\x61\x63tor\x18\x03 \x01(\x01H\x00\x12)\n\x07options\x18\x04 \x01(\x0b\x32\x18.kitchenscale.v1.OptionsB\x06\n\x04size\"@\n\x15RescaleRecipeResponse\x12\'\n\x06result\x18\x01 \x01(\x0b\x32\x17.kitchenscale.v1.Result\"|\n\x16\x43ompleteRecipesRequest\x12(\n\x07recipes\x18\x01 \x03(\x0b\x32\x17.kitchenscale.v1.Recipe\x12)\n\x07options\x18\x02 \x01(\x0b\x32\x18.kitchenscale.v1.Options\x12\r\n\x05\x63heck\x18\x03 \x01(\x08\"C\n\x17\x43ompleteRecipesResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.kitchenscale.v1.Result\"y\n\x14StreamRecipesRequest\x12\'\n\x06recipe\x18\x01 \x01(\x0b\x32\x17.kitchenscale.v1.Recipe\x12)\n\x07options\x18\x02 \x01(\x0b\x32\x18.kitchenscale.v1.Options\x12\r\n\x05\x63heck\x18\x03 \x01(\x08\"@\n\x15StreamRecipesResponse\x12\'\n\x06result\x18\x01 \x01(\x0b\x32\x17.kitchenscale.v1.Result\"\x10\n\x0eGetInfoRequest\"\x95\x01\n\x0fGetInfoResponse\x12\x0f\n\x07version\x18\x01 \x01(\t\x12\x32\n\npredictors\x18\x02 \x03(\x0b\x32\x1e.kitchenscale.v1.PredictorInfo\x12\x14\n\x0c\x63\x61pabilities\x18\x03 \x03(\t\x12\'\n\x06limits\x18\x04 \x01(\x0b\x32\x17.kitchenscale.v1.Limits\"\xb3\x01\n\x06Limits\x12\x18\n\x10lines_per_recipe\x18\x01 \x01(\x05\x12\x1b\n\x13\x63haracters_per_line\x18\x02 \x01(\x05\x12\x17\n\x0ftags_per_recipe\x18\x03 \x01(\x05\x12\x18\n\x10recipes_per_call\x18\x04 \x01(\x05\x12\x16\n\x0elines_per_call\x18\x05 \x01(\x05\x12\x15\n\rmessage_bytes\x18\x06 \x01(\x05\x12\x10\n\x08servings\x18\x07 \x01(\x01\x32\xb0\x05\n\rRecipeService\x12j\n\x11PredictIngredient\x12).kitchenscale.v1.PredictIngredientRequest\x1a*.kitchenscale.v1.PredictIngredientResponse\x12\x61\n\x0e\x43ompleteRecipe\x12&.kitchenscale.v1.CompleteRecipeRequest\x1a\'.kitchenscale.v1.CompleteRecipeResponse\x12X\n\x0b\x43heckRecipe\x12#.kitchenscale.v1.CheckRecipeRequest\x1a$.kitchenscale.v1.CheckRecipeResponse\x12^\n\rRescaleRecipe\x12%.kitchenscale.v1.RescaleRecipeRequest\x1a&.kitchenscale.v1.RescaleRecipeResponse\x12\x64\n\x0f\x43ompleteRecipes\x12\'.kitchenscale.v1.CompleteRecipesRequest\x1a(.kitchenscale.v1.CompleteRecipesResponse\x12\x62\n\rStreamRecipes\x12%.kitchenscale.v1.StreamRecipesRequest\x1a&.kitchenscale.v1.StreamRecipesResponse(\x01\x30\x01\x12L\n\x07GetInfo\x12\x1f.kitchenscale.v1.GetInfoRequest\x1a .kitchenscale.v1.GetInfoResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n$kitchenscale/v1/recipe_service.proto\x12\x0fkitchenscale.v1\x1a\x1akitchenscale/v1/food.proto\x1a\x1ckitchenscale/v1/recipe.proto\x1a\x1ckitchenscale/v1/result.proto\x1a\x1ckitchenscale/v1/status.proto\"~\n\x18PredictIngredientRequest\x12\x0e\n\x06target\x18\x01 \x01(\t\x12\'\n\x06recipe\x18\x02 \x01(\x0b\x32\x17.kitchenscale.v1.Recipe\x12)\n\x07options\x18\x03 \x01(\x0b\x32\x18.kitchenscale.v1.Options\"\xac\x01\n\x19PredictIngredientResponse\x12+\n\x08\x65stimate\x18\x01 \x01(\x0b\x32\x19.kitchenscale.v1.Estimate\x12*\n\x08warnings\x18\x02 \x03(\x0b\x32\x18.kitchenscale.v1.Warning\x12\x36\n\x0emodel_versions\x18\x03 \x01(\x0b\x32\x1e.kitchenscale.v1.ModelVersions\"k\n\x15\x43ompleteRecipeRequest\x12\'\n\x06recipe\x18\x01 \x01(\x0b\x32\x17.kitchenscale.v1.Recipe\x12)\n\x07options\x18\x02 \x01(\x0b\x32\x18.kitchenscale.v1.Options\"A\n\x16\x43ompleteRecipeResponse\x12\'\n\x06result\x18\x01 \x01(\x0b\x32\x17.kitchenscale.v1.Result\"h\n\x12\x43heckRecipeRequest\x12\'\n\x06recipe\x18\x01 \x01(\x0b\x32\x17.kitchenscale.v1.Recipe\x12)\n\x07options\x18\x02 \x01(\x0b\x32\x18.kitchenscale.v1.Options\">\n\x13\x43heckRecipeResponse\x12\'\n\x06result\x18\x01 \x01(\x0b\x32\x17.kitchenscale.v1.Result\"\xaa\x01\n\x14RescaleRecipeRequest\x12\'\n\x06recipe\x18\x01 \x01(\x0b\x32\x17.kitchenscale.v1.Recipe\x12\x12\n\x08servings\x18\x02 \x01(\x01H\x00\x12\x10\n\x06\x66\x61\x63tor\x18\x03 \x01(\x01H\x00\x12\x10\n\x06pieces\x18\x05 \x01(\x01H\x00\x12)\n\x07options\x18\x04 \x01(\x0b\x32\x18.kitchenscale.v1.OptionsB\x06\n\x04size\"@\n\x15RescaleRecipeResponse\x12\'\n\x06result\x18\x01 \x01(\x0b\x32\x17.kitchenscale.v1.Result\"\xa8\x01\n\x12WeighRecipeRequest\x12\'\n\x06recipe\x18\x01 \x01(\x0b\x32\x17.kitchenscale.v1.Recipe\x12)\n\x07options\x18\x02 \x01(\x0b\x32\x18.kitchenscale.v1.Options\x12\x12\n\x08servings\x18\x03 \x01(\x01H\x00\x12\x10\n\x06\x66\x61\x63tor\x18\x04 \x01(\x01H\x00\x12\x10\n\x06pieces\x18\x05 \x01(\x01H\x00\x42\x06\n\x04size\">\n\x13WeighRecipeResponse\x12\'\n\x06result\x18\x01 \x01(\x0b\x32\x17.kitchenscale.v1.Result\"t\n\x18\x42uildShoppingListRequest\x12-\n\x07recipes\x18\x01 \x03(\x0b\x32\x1c.kitchenscale.v1.SizedRecipe\x12)\n\x07options\x18\x02 \x01(\x0b\x32\x18.kitchenscale.v1.Options\"v\n\x0bSizedRecipe\x12\'\n\x06recipe\x18\x01 \x01(\x0b\x32\x17.kitchenscale.v1.Recipe\x12\x12\n\x08servings\x18\x02 \x01(\x01H\x00\x12\x10\n\x06\x66\x61\x63tor\x18\x03 \x01(\x01H\x00\x12\x10\n\x06pieces\x18\x04 \x01(\x01H\x00\x42\x06\n\x04size\"I\n\x19\x42uildShoppingListResponse\x12,\n\x05items\x18\x01 \x03(\x0b\x32\x1d.kitchenscale.v1.ShoppingItem\"\x12\n\x10ListFoodsRequest\"9\n\x11ListFoodsResponse\x12$\n\x05\x66oods\x18\x01 \x03(\x0b\x32\x15.kitchenscale.v1.Food\"\x8b\x01\n\x16\x43ompleteRecipesRequest\x12(\n\x07recipes\x18\x01 \x03(\x0b\x32\x17.kitchenscale.v1.Recipe\x12)\n\x07options\x18\x02 \x01(\x0b\x32\x18.kitchenscale.v1.Options\x12\r\n\x05\x63heck\x18\x03 \x01(\x08\x12\r\n\x05weigh\x18\x04 \x01(\x08\"C\n\x17\x43ompleteRecipesResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.kitchenscale.v1.Result\"\x88\x01\n\x14StreamRecipesRequest\x12\'\n\x06recipe\x18\x01 \x01(\x0b\x32\x17.kitchenscale.v1.Recipe\x12)\n\x07options\x18\x02 \x01(\x0b\x32\x18.kitchenscale.v1.Options\x12\r\n\x05\x63heck\x18\x03 \x01(\x08\x12\r\n\x05weigh\x18\x04 \x01(\x08\"@\n\x15StreamRecipesResponse\x12\'\n\x06result\x18\x01 \x01(\x0b\x32\x17.kitchenscale.v1.Result\"\x10\n\x0eGetInfoRequest\"\xa8\x01\n\x0fGetInfoResponse\x12\x0f\n\x07version\x18\x01 \x01(\t\x12\x32\n\npredictors\x18\x02 \x03(\x0b\x32\x1e.kitchenscale.v1.PredictorInfo\x12\x14\n\x0c\x63\x61pabilities\x18\x03 \x03(\t\x12\'\n\x06limits\x18\x04 \x01(\x0b\x32\x17.kitchenscale.v1.Limits\x12\x11\n\tlanguages\x18\x05 \x03(\t\"\xb3\x01\n\x06Limits\x12\x18\n\x10lines_per_recipe\x18\x01 \x01(\x05\x12\x1b\n\x13\x63haracters_per_line\x18\x02 \x01(\x05\x12\x17\n\x0ftags_per_recipe\x18\x03 \x01(\x05\x12\x18\n\x10recipes_per_call\x18\x04 \x01(\x05\x12\x16\n\x0elines_per_call\x18\x05 \x01(\x05\x12\x15\n\rmessage_bytes\x18\x06 \x01(\x05\x12\x10\n\x08servings\x18\x07 \x01(\x01\x32\xca\x07\n\rRecipeService\x12j\n\x11PredictIngredient\x12).kitchenscale.v1.PredictIngredientRequest\x1a*.kitchenscale.v1.PredictIngredientResponse\x12\x61\n\x0e\x43ompleteRecipe\x12&.kitchenscale.v1.CompleteRecipeRequest\x1a\'.kitchenscale.v1.CompleteRecipeResponse\x12X\n\x0b\x43heckRecipe\x12#.kitchenscale.v1.CheckRecipeRequest\x1a$.kitchenscale.v1.CheckRecipeResponse\x12^\n\rRescaleRecipe\x12%.kitchenscale.v1.RescaleRecipeRequest\x1a&.kitchenscale.v1.RescaleRecipeResponse\x12X\n\x0bWeighRecipe\x12#.kitchenscale.v1.WeighRecipeRequest\x1a$.kitchenscale.v1.WeighRecipeResponse\x12j\n\x11\x42uildShoppingList\x12).kitchenscale.v1.BuildShoppingListRequest\x1a*.kitchenscale.v1.BuildShoppingListResponse\x12R\n\tListFoods\x12!.kitchenscale.v1.ListFoodsRequest\x1a\".kitchenscale.v1.ListFoodsResponse\x12\x64\n\x0f\x43ompleteRecipes\x12\'.kitchenscale.v1.CompleteRecipesRequest\x1a(.kitchenscale.v1.CompleteRecipesResponse\x12\x62\n\rStreamRecipes\x12%.kitchenscale.v1.StreamRecipesRequest\x1a&.kitchenscale.v1.StreamRecipesResponse(\x01\x30\x01\x12L\n\x07GetInfo\x12\x1f.kitchenscale.v1.GetInfoRequest\x1a .kitchenscale.v1.GetInfoResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'kitchenscale_client.v1.recipe_service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_PREDICTINGREDIENTREQUEST']._serialized_start=147
-  _globals['_PREDICTINGREDIENTREQUEST']._serialized_end=273
-  _globals['_PREDICTINGREDIENTRESPONSE']._serialized_start=276
-  _globals['_PREDICTINGREDIENTRESPONSE']._serialized_end=448
-  _globals['_COMPLETERECIPEREQUEST']._serialized_start=450
-  _globals['_COMPLETERECIPEREQUEST']._serialized_end=557
-  _globals['_COMPLETERECIPERESPONSE']._serialized_start=559
-  _globals['_COMPLETERECIPERESPONSE']._serialized_end=624
-  _globals['_CHECKRECIPEREQUEST']._serialized_start=626
-  _globals['_CHECKRECIPEREQUEST']._serialized_end=730
-  _globals['_CHECKRECIPERESPONSE']._serialized_start=732
-  _globals['_CHECKRECIPERESPONSE']._serialized_end=794
-  _globals['_RESCALERECIPEREQUEST']._serialized_start=797
-  _globals['_RESCALERECIPEREQUEST']._serialized_end=949
-  _globals['_RESCALERECIPERESPONSE']._serialized_start=951
-  _globals['_RESCALERECIPERESPONSE']._serialized_end=1015
-  _globals['_COMPLETERECIPESREQUEST']._serialized_start=1017
-  _globals['_COMPLETERECIPESREQUEST']._serialized_end=1141
-  _globals['_COMPLETERECIPESRESPONSE']._serialized_start=1143
-  _globals['_COMPLETERECIPESRESPONSE']._serialized_end=1210
-  _globals['_STREAMRECIPESREQUEST']._serialized_start=1212
-  _globals['_STREAMRECIPESREQUEST']._serialized_end=1333
-  _globals['_STREAMRECIPESRESPONSE']._serialized_start=1335
-  _globals['_STREAMRECIPESRESPONSE']._serialized_end=1399
-  _globals['_GETINFOREQUEST']._serialized_start=1401
-  _globals['_GETINFOREQUEST']._serialized_end=1417
-  _globals['_GETINFORESPONSE']._serialized_start=1420
-  _globals['_GETINFORESPONSE']._serialized_end=1569
-  _globals['_LIMITS']._serialized_start=1572
-  _globals['_LIMITS']._serialized_end=1751
-  _globals['_RECIPESERVICE']._serialized_start=1754
-  _globals['_RECIPESERVICE']._serialized_end=2442
+  _globals['_PREDICTINGREDIENTREQUEST']._serialized_start=175
+  _globals['_PREDICTINGREDIENTREQUEST']._serialized_end=301
+  _globals['_PREDICTINGREDIENTRESPONSE']._serialized_start=304
+  _globals['_PREDICTINGREDIENTRESPONSE']._serialized_end=476
+  _globals['_COMPLETERECIPEREQUEST']._serialized_start=478
+  _globals['_COMPLETERECIPEREQUEST']._serialized_end=585
+  _globals['_COMPLETERECIPERESPONSE']._serialized_start=587
+  _globals['_COMPLETERECIPERESPONSE']._serialized_end=652
+  _globals['_CHECKRECIPEREQUEST']._serialized_start=654
+  _globals['_CHECKRECIPEREQUEST']._serialized_end=758
+  _globals['_CHECKRECIPERESPONSE']._serialized_start=760
+  _globals['_CHECKRECIPERESPONSE']._serialized_end=822
+  _globals['_RESCALERECIPEREQUEST']._serialized_start=825
+  _globals['_RESCALERECIPEREQUEST']._serialized_end=995
+  _globals['_RESCALERECIPERESPONSE']._serialized_start=997
+  _globals['_RESCALERECIPERESPONSE']._serialized_end=1061
+  _globals['_WEIGHRECIPEREQUEST']._serialized_start=1064
+  _globals['_WEIGHRECIPEREQUEST']._serialized_end=1232
+  _globals['_WEIGHRECIPERESPONSE']._serialized_start=1234
+  _globals['_WEIGHRECIPERESPONSE']._serialized_end=1296
+  _globals['_BUILDSHOPPINGLISTREQUEST']._serialized_start=1298
+  _globals['_BUILDSHOPPINGLISTREQUEST']._serialized_end=1414
+  _globals['_SIZEDRECIPE']._serialized_start=1416
+  _globals['_SIZEDRECIPE']._serialized_end=1534
+  _globals['_BUILDSHOPPINGLISTRESPONSE']._serialized_start=1536
+  _globals['_BUILDSHOPPINGLISTRESPONSE']._serialized_end=1609
+  _globals['_LISTFOODSREQUEST']._serialized_start=1611
+  _globals['_LISTFOODSREQUEST']._serialized_end=1629
+  _globals['_LISTFOODSRESPONSE']._serialized_start=1631
+  _globals['_LISTFOODSRESPONSE']._serialized_end=1688
+  _globals['_COMPLETERECIPESREQUEST']._serialized_start=1691
+  _globals['_COMPLETERECIPESREQUEST']._serialized_end=1830
+  _globals['_COMPLETERECIPESRESPONSE']._serialized_start=1832
+  _globals['_COMPLETERECIPESRESPONSE']._serialized_end=1899
+  _globals['_STREAMRECIPESREQUEST']._serialized_start=1902
+  _globals['_STREAMRECIPESREQUEST']._serialized_end=2038
+  _globals['_STREAMRECIPESRESPONSE']._serialized_start=2040
+  _globals['_STREAMRECIPESRESPONSE']._serialized_end=2104
+  _globals['_GETINFOREQUEST']._serialized_start=2106
+  _globals['_GETINFOREQUEST']._serialized_end=2122
+  _globals['_GETINFORESPONSE']._serialized_start=2125
+  _globals['_GETINFORESPONSE']._serialized_end=2293
+  _globals['_LIMITS']._serialized_start=2296
+  _globals['_LIMITS']._serialized_end=2475
+  _globals['_RECIPESERVICE']._serialized_start=2478
+  _globals['_RECIPESERVICE']._serialized_end=3448
 # @@protoc_insertion_point(module_scope)

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from kitchenscale_client.v1 import food_pb2 as _food_pb2
 from kitchenscale_client.v1 import recipe_pb2 as _recipe_pb2
 from kitchenscale_client.v1 import result_pb2 as _result_pb2
 from kitchenscale_client.v1 import status_pb2 as _status_pb2
@@ -208,11 +209,14 @@ class RescaleRecipeRequest(_message.Message):
     RECIPE_FIELD_NUMBER: _builtins.int
     SERVINGS_FIELD_NUMBER: _builtins.int
     FACTOR_FIELD_NUMBER: _builtins.int
+    PIECES_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
     servings: _builtins.float
     """The new servings. The recipe must state its own."""
     factor: _builtins.float
     """A multiplier, from 0.001 to 1000. With 1 and a unit system, the recipe is only converted."""
+    pieces: _builtins.float
+    """The new number of pieces, loaves or pans: 60 for "24 cookies". The recipe's yield must state its own."""
     @_builtins.property
     def recipe(self) -> _recipe_pb2.Recipe:
         """The recipe at its own size."""
@@ -227,13 +231,14 @@ class RescaleRecipeRequest(_message.Message):
         recipe: _recipe_pb2.Recipe | None = ...,
         servings: _builtins.float = ...,
         factor: _builtins.float = ...,
+        pieces: _builtins.float = ...,
         options: _recipe_pb2.Options | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["factor", b"factor", "options", b"options", "recipe", b"recipe", "servings", b"servings", "size", b"size"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["factor", b"factor", "options", b"options", "pieces", b"pieces", "recipe", b"recipe", "servings", b"servings", "size", b"size"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["factor", b"factor", "options", b"options", "recipe", b"recipe", "servings", b"servings", "size", b"size"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["factor", b"factor", "options", b"options", "pieces", b"pieces", "recipe", b"recipe", "servings", b"servings", "size", b"size"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_size: _TypeAlias = _typing.Literal["servings", "factor"]  # noqa: Y015
+    _WhichOneofReturnType_size: _TypeAlias = _typing.Literal["servings", "factor", "pieces"]  # noqa: Y015
     _WhichOneofArgType_size: _TypeAlias = _typing.Literal["size", b"size"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_size) -> _WhichOneofReturnType_size | None: ...
 
@@ -264,6 +269,207 @@ class RescaleRecipeResponse(_message.Message):
 Global___RescaleRecipeResponse: _TypeAlias = RescaleRecipeResponse  # noqa: Y015
 
 @_typing.final
+class WeighRecipeRequest(_message.Message):
+    """Asks for a recipe's grams and nutrition."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RECIPE_FIELD_NUMBER: _builtins.int
+    OPTIONS_FIELD_NUMBER: _builtins.int
+    SERVINGS_FIELD_NUMBER: _builtins.int
+    FACTOR_FIELD_NUMBER: _builtins.int
+    PIECES_FIELD_NUMBER: _builtins.int
+    servings: _builtins.float
+    """The new servings. The recipe must state its own."""
+    factor: _builtins.float
+    """A multiplier, from 0.001 to 1000."""
+    pieces: _builtins.float
+    """The new number of pieces, loaves or pans. The recipe's yield must state its own."""
+    @_builtins.property
+    def recipe(self) -> _recipe_pb2.Recipe:
+        """The recipe at its own size."""
+
+    @_builtins.property
+    def options(self) -> _recipe_pb2.Options:
+        """How to write the amounts."""
+
+    def __init__(
+        self,
+        *,
+        recipe: _recipe_pb2.Recipe | None = ...,
+        options: _recipe_pb2.Options | None = ...,
+        servings: _builtins.float = ...,
+        factor: _builtins.float = ...,
+        pieces: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["factor", b"factor", "options", b"options", "pieces", b"pieces", "recipe", b"recipe", "servings", b"servings", "size", b"size"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["factor", b"factor", "options", b"options", "pieces", b"pieces", "recipe", b"recipe", "servings", b"servings", "size", b"size"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_size: _TypeAlias = _typing.Literal["servings", "factor", "pieces"]  # noqa: Y015
+    _WhichOneofArgType_size: _TypeAlias = _typing.Literal["size", b"size"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_size) -> _WhichOneofReturnType_size | None: ...
+
+Global___WeighRecipeRequest: _TypeAlias = WeighRecipeRequest  # noqa: Y015
+
+@_typing.final
+class WeighRecipeResponse(_message.Message):
+    """A completed and weighed recipe."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RESULT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def result(self) -> _result_pb2.Result:
+        """The answer."""
+
+    def __init__(
+        self,
+        *,
+        result: _result_pb2.Result | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WeighRecipeResponse: _TypeAlias = WeighRecipeResponse  # noqa: Y015
+
+@_typing.final
+class BuildShoppingListRequest(_message.Message):
+    """Asks what to buy."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RECIPES_FIELD_NUMBER: _builtins.int
+    OPTIONS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def recipes(self) -> _containers.RepeatedCompositeFieldContainer[Global___SizedRecipe]:
+        """The recipes, within a batch's limits."""
+
+    @_builtins.property
+    def options(self) -> _recipe_pb2.Options:
+        """How to read the recipes and write the list. Its amounts are metric unless `system` is US."""
+
+    def __init__(
+        self,
+        *,
+        recipes: _abc.Iterable[Global___SizedRecipe] | None = ...,
+        options: _recipe_pb2.Options | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["options", b"options"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["options", b"options", "recipes", b"recipes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BuildShoppingListRequest: _TypeAlias = BuildShoppingListRequest  # noqa: Y015
+
+@_typing.final
+class SizedRecipe(_message.Message):
+    """A recipe, and how much of it is to be made."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RECIPE_FIELD_NUMBER: _builtins.int
+    SERVINGS_FIELD_NUMBER: _builtins.int
+    FACTOR_FIELD_NUMBER: _builtins.int
+    PIECES_FIELD_NUMBER: _builtins.int
+    servings: _builtins.float
+    """The new servings. The recipe must state its own."""
+    factor: _builtins.float
+    """A multiplier, from 0.001 to 1000."""
+    pieces: _builtins.float
+    """The new number of pieces, loaves or pans. The recipe's yield must state its own."""
+    @_builtins.property
+    def recipe(self) -> _recipe_pb2.Recipe:
+        """The recipe at its own size."""
+
+    def __init__(
+        self,
+        *,
+        recipe: _recipe_pb2.Recipe | None = ...,
+        servings: _builtins.float = ...,
+        factor: _builtins.float = ...,
+        pieces: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["factor", b"factor", "pieces", b"pieces", "recipe", b"recipe", "servings", b"servings", "size", b"size"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["factor", b"factor", "pieces", b"pieces", "recipe", b"recipe", "servings", b"servings", "size", b"size"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_size: _TypeAlias = _typing.Literal["servings", "factor", "pieces"]  # noqa: Y015
+    _WhichOneofArgType_size: _TypeAlias = _typing.Literal["size", b"size"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_size) -> _WhichOneofReturnType_size | None: ...
+
+Global___SizedRecipe: _TypeAlias = SizedRecipe  # noqa: Y015
+
+@_typing.final
+class BuildShoppingListResponse(_message.Message):
+    """What to buy."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ITEMS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def items(self) -> _containers.RepeatedCompositeFieldContainer[_food_pb2.ShoppingItem]:
+        """Sorted by aisle."""
+
+    def __init__(
+        self,
+        *,
+        items: _abc.Iterable[_food_pb2.ShoppingItem] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["items", b"items"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BuildShoppingListResponse: _TypeAlias = BuildShoppingListResponse  # noqa: Y015
+
+@_typing.final
+class ListFoodsRequest(_message.Message):
+    """Asks for the food table's foods."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListFoodsRequest: _TypeAlias = ListFoodsRequest  # noqa: Y015
+
+@_typing.final
+class ListFoodsResponse(_message.Message):
+    """The food table's foods."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FOODS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def foods(self) -> _containers.RepeatedCompositeFieldContainer[_food_pb2.Food]:
+        """Sorted by id, and with no `match`."""
+
+    def __init__(
+        self,
+        *,
+        foods: _abc.Iterable[_food_pb2.Food] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["foods", b"foods"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListFoodsResponse: _TypeAlias = ListFoodsResponse  # noqa: Y015
+
+@_typing.final
 class CompleteRecipesRequest(_message.Message):
     """Asks for many recipes at once."""
 
@@ -272,8 +478,11 @@ class CompleteRecipesRequest(_message.Message):
     RECIPES_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
     CHECK_FIELD_NUMBER: _builtins.int
+    WEIGH_FIELD_NUMBER: _builtins.int
     check: _builtins.bool
     """Also judge the given amounts, as CheckRecipe does."""
+    weigh: _builtins.bool
+    """Also weigh them, as WeighRecipe does."""
     @_builtins.property
     def recipes(self) -> _containers.RepeatedCompositeFieldContainer[_recipe_pb2.Recipe]:
         """The recipes."""
@@ -288,10 +497,11 @@ class CompleteRecipesRequest(_message.Message):
         recipes: _abc.Iterable[_recipe_pb2.Recipe] | None = ...,
         options: _recipe_pb2.Options | None = ...,
         check: _builtins.bool = ...,
+        weigh: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["options", b"options"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["check", b"check", "options", b"options", "recipes", b"recipes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["check", b"check", "options", b"options", "recipes", b"recipes", "weigh", b"weigh"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -330,8 +540,11 @@ class StreamRecipesRequest(_message.Message):
     RECIPE_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
     CHECK_FIELD_NUMBER: _builtins.int
+    WEIGH_FIELD_NUMBER: _builtins.int
     check: _builtins.bool
     """Also judge its given amounts, as CheckRecipe does."""
+    weigh: _builtins.bool
+    """Also weigh it, as WeighRecipe does."""
     @_builtins.property
     def recipe(self) -> _recipe_pb2.Recipe:
         """The recipe."""
@@ -346,10 +559,11 @@ class StreamRecipesRequest(_message.Message):
         recipe: _recipe_pb2.Recipe | None = ...,
         options: _recipe_pb2.Options | None = ...,
         check: _builtins.bool = ...,
+        weigh: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["options", b"options", "recipe", b"recipe"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["check", b"check", "options", b"options", "recipe", b"recipe"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["check", b"check", "options", b"options", "recipe", b"recipe", "weigh", b"weigh"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -406,6 +620,7 @@ class GetInfoResponse(_message.Message):
     PREDICTORS_FIELD_NUMBER: _builtins.int
     CAPABILITIES_FIELD_NUMBER: _builtins.int
     LIMITS_FIELD_NUMBER: _builtins.int
+    LANGUAGES_FIELD_NUMBER: _builtins.int
     version: _builtins.str
     """The orchestrator's release."""
     @_builtins.property
@@ -420,6 +635,10 @@ class GetInfoResponse(_message.Message):
     def limits(self) -> Global___Limits:
         """The limits on requests."""
 
+    @_builtins.property
+    def languages(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The languages that can be read, such as "de"."""
+
     def __init__(
         self,
         *,
@@ -427,10 +646,11 @@ class GetInfoResponse(_message.Message):
         predictors: _abc.Iterable[_status_pb2.PredictorInfo] | None = ...,
         capabilities: _abc.Iterable[_builtins.str] | None = ...,
         limits: Global___Limits | None = ...,
+        languages: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["capabilities", b"capabilities", "limits", b"limits", "predictors", b"predictors", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["capabilities", b"capabilities", "languages", b"languages", "limits", b"limits", "predictors", b"predictors", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

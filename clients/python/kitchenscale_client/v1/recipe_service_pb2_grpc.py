@@ -55,6 +55,21 @@ class RecipeServiceStub:
                 request_serializer=kitchenscale_dot_v1_dot_recipe__service__pb2.RescaleRecipeRequest.SerializeToString,
                 response_deserializer=kitchenscale_dot_v1_dot_recipe__service__pb2.RescaleRecipeResponse.FromString,
                 _registered_method=True)
+        self.WeighRecipe = channel.unary_unary(
+                '/kitchenscale.v1.RecipeService/WeighRecipe',
+                request_serializer=kitchenscale_dot_v1_dot_recipe__service__pb2.WeighRecipeRequest.SerializeToString,
+                response_deserializer=kitchenscale_dot_v1_dot_recipe__service__pb2.WeighRecipeResponse.FromString,
+                _registered_method=True)
+        self.BuildShoppingList = channel.unary_unary(
+                '/kitchenscale.v1.RecipeService/BuildShoppingList',
+                request_serializer=kitchenscale_dot_v1_dot_recipe__service__pb2.BuildShoppingListRequest.SerializeToString,
+                response_deserializer=kitchenscale_dot_v1_dot_recipe__service__pb2.BuildShoppingListResponse.FromString,
+                _registered_method=True)
+        self.ListFoods = channel.unary_unary(
+                '/kitchenscale.v1.RecipeService/ListFoods',
+                request_serializer=kitchenscale_dot_v1_dot_recipe__service__pb2.ListFoodsRequest.SerializeToString,
+                response_deserializer=kitchenscale_dot_v1_dot_recipe__service__pb2.ListFoodsResponse.FromString,
+                _registered_method=True)
         self.CompleteRecipes = channel.unary_unary(
                 '/kitchenscale.v1.RecipeService/CompleteRecipes',
                 request_serializer=kitchenscale_dot_v1_dot_recipe__service__pb2.CompleteRecipesRequest.SerializeToString,
@@ -104,6 +119,27 @@ class RecipeServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def WeighRecipe(self, request, context):
+        """As CompleteRecipe or RescaleRecipe, and also gives foods, grams and nutrition, each with its interval.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def BuildShoppingList(self, request, context):
+        """Sums the foods of many recipes, each at its own size. One recipe that is refused fails the call, which names it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListFoods(self, request, context):
+        """Lists the foods that a line can be pinned to.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def CompleteRecipes(self, request, context):
         """Completes many recipes, each with a status of its own. It yields to single calls.
         """
@@ -147,6 +183,21 @@ def add_RecipeServiceServicer_to_server(servicer, server):
                     servicer.RescaleRecipe,
                     request_deserializer=kitchenscale_dot_v1_dot_recipe__service__pb2.RescaleRecipeRequest.FromString,
                     response_serializer=kitchenscale_dot_v1_dot_recipe__service__pb2.RescaleRecipeResponse.SerializeToString,
+            ),
+            'WeighRecipe': grpc.unary_unary_rpc_method_handler(
+                    servicer.WeighRecipe,
+                    request_deserializer=kitchenscale_dot_v1_dot_recipe__service__pb2.WeighRecipeRequest.FromString,
+                    response_serializer=kitchenscale_dot_v1_dot_recipe__service__pb2.WeighRecipeResponse.SerializeToString,
+            ),
+            'BuildShoppingList': grpc.unary_unary_rpc_method_handler(
+                    servicer.BuildShoppingList,
+                    request_deserializer=kitchenscale_dot_v1_dot_recipe__service__pb2.BuildShoppingListRequest.FromString,
+                    response_serializer=kitchenscale_dot_v1_dot_recipe__service__pb2.BuildShoppingListResponse.SerializeToString,
+            ),
+            'ListFoods': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListFoods,
+                    request_deserializer=kitchenscale_dot_v1_dot_recipe__service__pb2.ListFoodsRequest.FromString,
+                    response_serializer=kitchenscale_dot_v1_dot_recipe__service__pb2.ListFoodsResponse.SerializeToString,
             ),
             'CompleteRecipes': grpc.unary_unary_rpc_method_handler(
                     servicer.CompleteRecipes,
@@ -273,6 +324,87 @@ class RecipeService:
             '/kitchenscale.v1.RecipeService/RescaleRecipe',
             kitchenscale_dot_v1_dot_recipe__service__pb2.RescaleRecipeRequest.SerializeToString,
             kitchenscale_dot_v1_dot_recipe__service__pb2.RescaleRecipeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WeighRecipe(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/kitchenscale.v1.RecipeService/WeighRecipe',
+            kitchenscale_dot_v1_dot_recipe__service__pb2.WeighRecipeRequest.SerializeToString,
+            kitchenscale_dot_v1_dot_recipe__service__pb2.WeighRecipeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def BuildShoppingList(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/kitchenscale.v1.RecipeService/BuildShoppingList',
+            kitchenscale_dot_v1_dot_recipe__service__pb2.BuildShoppingListRequest.SerializeToString,
+            kitchenscale_dot_v1_dot_recipe__service__pb2.BuildShoppingListResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListFoods(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/kitchenscale.v1.RecipeService/ListFoods',
+            kitchenscale_dot_v1_dot_recipe__service__pb2.ListFoodsRequest.SerializeToString,
+            kitchenscale_dot_v1_dot_recipe__service__pb2.ListFoodsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from kitchenscale_client.v1 import food_pb2 as _food_pb2
 from kitchenscale_client.v1 import status_pb2 as _status_pb2
 from kitchenscale_client.v1 import units_pb2 as _units_pb2
 import builtins as _builtins
@@ -57,6 +58,42 @@ SOURCE_UNREADABLE: Source.ValueType  # 5
 """The line has an amount that cannot be read for certain. A warning says why."""
 Global___Source: _TypeAlias = Source  # noqa: Y015
 
+class _Slip:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _SlipEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Slip.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    SLIP_UNSPECIFIED: _Slip.ValueType  # 0
+    """The amount is not suspect."""
+    SLIP_LOST_SLASH: _Slip.ValueType  # 1
+    """"12 cup" for "1/2 cup"."""
+    SLIP_WRONG_UNIT: _Slip.ValueType  # 2
+    """A tablespoon for a teaspoon, kg for g, and the like."""
+    SLIP_LOST_UNIT: _Slip.ValueType  # 3
+    """"2 flour" for "2 cups flour"."""
+    SLIP_DECIMAL_POINT: _Slip.ValueType  # 4
+    """Ten or a hundred times too much or too little."""
+    SLIP_OTHER: _Slip.ValueType  # 5
+    """None of the known kinds."""
+
+class Slip(_Slip, metaclass=_SlipEnumTypeWrapper):
+    """The ways in which an amount goes wrong."""
+
+SLIP_UNSPECIFIED: Slip.ValueType  # 0
+"""The amount is not suspect."""
+SLIP_LOST_SLASH: Slip.ValueType  # 1
+""""12 cup" for "1/2 cup"."""
+SLIP_WRONG_UNIT: Slip.ValueType  # 2
+"""A tablespoon for a teaspoon, kg for g, and the like."""
+SLIP_LOST_UNIT: Slip.ValueType  # 3
+""""2 flour" for "2 cups flour"."""
+SLIP_DECIMAL_POINT: Slip.ValueType  # 4
+"""Ten or a hundred times too much or too little."""
+SLIP_OTHER: Slip.ValueType  # 5
+"""None of the known kinds."""
+Global___Slip: _TypeAlias = Slip  # noqa: Y015
+
 class _WarningCode:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -77,6 +114,14 @@ class _WarningCodeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_WarningCo
     """The amount is too small or too large to measure well in its unit."""
     WARNING_CODE_NOT_RESCALED: _WarningCode.ValueType  # 6
     """The line holds a further amount, which was not rescaled."""
+    WARNING_CODE_UNKNOWN_LANGUAGE: _WarningCode.ValueType  # 7
+    """The recipe is in a language that cannot be read."""
+    WARNING_CODE_INPUT_NOT_USED: _WarningCode.ValueType  # 8
+    """The loaded model cannot use the method, the yield or the language, so it estimated without."""
+    WARNING_CODE_SIZE_CONFLICT: _WarningCode.ValueType  # 9
+    """The written amounts disagree with the servings or the yield. The estimates follow the amounts."""
+    WARNING_CODE_UNKNOWN_FOOD: _WarningCode.ValueType  # 10
+    """The food table does not know this ingredient, so its grams and nutrition are an average's."""
 
 class WarningCode(_WarningCode, metaclass=_WarningCodeEnumTypeWrapper):
     """The kinds of warning."""
@@ -95,6 +140,14 @@ WARNING_CODE_AWKWARD_UNIT: WarningCode.ValueType  # 5
 """The amount is too small or too large to measure well in its unit."""
 WARNING_CODE_NOT_RESCALED: WarningCode.ValueType  # 6
 """The line holds a further amount, which was not rescaled."""
+WARNING_CODE_UNKNOWN_LANGUAGE: WarningCode.ValueType  # 7
+"""The recipe is in a language that cannot be read."""
+WARNING_CODE_INPUT_NOT_USED: WarningCode.ValueType  # 8
+"""The loaded model cannot use the method, the yield or the language, so it estimated without."""
+WARNING_CODE_SIZE_CONFLICT: WarningCode.ValueType  # 9
+"""The written amounts disagree with the servings or the yield. The estimates follow the amounts."""
+WARNING_CODE_UNKNOWN_FOOD: WarningCode.ValueType  # 10
+"""The food table does not know this ingredient, so its grams and nutrition are an average's."""
 Global___WarningCode: _TypeAlias = WarningCode  # noqa: Y015
 
 @_typing.final
@@ -110,12 +163,17 @@ class Result(_message.Message):
     WARNINGS_FIELD_NUMBER: _builtins.int
     MODEL_VERSIONS_FIELD_NUMBER: _builtins.int
     ERROR_FIELD_NUMBER: _builtins.int
+    LANGUAGE_FIELD_NUMBER: _builtins.int
+    MAKES_FIELD_NUMBER: _builtins.int
+    WEIGHT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The caller's id."""
     title: _builtins.str
     """The caller's title."""
     servings: _builtins.float
     """The servings that the amounts are for, if known."""
+    language: _builtins.str
+    """The language in which the recipe was read and its amounts are written, such as "en". "und" is none that is known."""
     @_builtins.property
     def ingredients(self) -> _containers.RepeatedCompositeFieldContainer[Global___Line]:
         """One entry for each ingredient sent, in order."""
@@ -132,6 +190,14 @@ class Result(_message.Message):
     def error(self) -> _status_pb2.Error:
         """In a batch or a stream: set, with only `id` beside it, if this recipe failed."""
 
+    @_builtins.property
+    def makes(self) -> Global___Yield:
+        """What the recipe makes, if its yield is in pieces, loaves, pans, a volume or a weight. It is rescaled with the rest."""
+
+    @_builtins.property
+    def weight(self) -> _food_pb2.RecipeWeight:
+        """When weighing was asked for: the recipe's grams and nutrition."""
+
     def __init__(
         self,
         *,
@@ -142,16 +208,51 @@ class Result(_message.Message):
         warnings: _abc.Iterable[Global___Warning] | None = ...,
         model_versions: Global___ModelVersions | None = ...,
         error: _status_pb2.Error | None = ...,
+        language: _builtins.str = ...,
+        makes: Global___Yield | None = ...,
+        weight: _food_pb2.RecipeWeight | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_servings", b"_servings", "error", b"error", "model_versions", b"model_versions", "servings", b"servings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_servings", b"_servings", "error", b"error", "makes", b"makes", "model_versions", b"model_versions", "servings", b"servings", "weight", b"weight"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_servings", b"_servings", "error", b"error", "id", b"id", "ingredients", b"ingredients", "model_versions", b"model_versions", "servings", b"servings", "title", b"title", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_servings", b"_servings", "error", b"error", "id", b"id", "ingredients", b"ingredients", "language", b"language", "makes", b"makes", "model_versions", b"model_versions", "servings", b"servings", "title", b"title", "warnings", b"warnings", "weight", b"weight"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__servings: _TypeAlias = _typing.Literal["servings"]  # noqa: Y015
     _WhichOneofArgType__servings: _TypeAlias = _typing.Literal["_servings", b"_servings"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__servings) -> _WhichOneofReturnType__servings | None: ...
 
 Global___Result: _TypeAlias = Result  # noqa: Y015
+
+@_typing.final
+class Yield(_message.Message):
+    """A yield that is not a number of servings."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MEASURE_FIELD_NUMBER: _builtins.int
+    NOUN_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    noun: _builtins.str
+    """Of what, as written: "cookies". It may be empty."""
+    text: _builtins.str
+    """The whole yield as written, at the answer's size: "Makes 48 cookies"."""
+    @_builtins.property
+    def measure(self) -> Global___Measure:
+        """How many or how much."""
+
+    def __init__(
+        self,
+        *,
+        measure: Global___Measure | None = ...,
+        noun: _builtins.str = ...,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["measure", b"measure"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["measure", b"measure", "noun", b"noun", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Yield: _TypeAlias = Yield  # noqa: Y015
 
 @_typing.final
 class Line(_message.Message):
@@ -167,6 +268,8 @@ class Line(_message.Message):
     CHECK_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
     DISPLAY_FIELD_NUMBER: _builtins.int
+    PARTS_FIELD_NUMBER: _builtins.int
+    WEIGHT_FIELD_NUMBER: _builtins.int
     line: _builtins.str
     """The line exactly as sent. For a structured ingredient, its amount and name written out."""
     name: _builtins.str
@@ -193,6 +296,14 @@ class Line(_message.Message):
     def warnings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Warning]:
         """Doubts about this line."""
 
+    @_builtins.property
+    def parts(self) -> Global___Parts:
+        """For an ingredient: `name`, taken apart."""
+
+    @_builtins.property
+    def weight(self) -> _food_pb2.LineWeight:
+        """For an ingredient, when weighing was asked for: its food, grams and nutrition."""
+
     def __init__(
         self,
         *,
@@ -204,14 +315,68 @@ class Line(_message.Message):
         check: Global___Check | None = ...,
         warnings: _abc.Iterable[Global___Warning] | None = ...,
         display: _builtins.str = ...,
+        parts: Global___Parts | None = ...,
+        weight: _food_pb2.LineWeight | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["check", b"check", "estimate", b"estimate", "measure", b"measure"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["check", b"check", "estimate", b"estimate", "measure", b"measure", "parts", b"parts", "weight", b"weight"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["check", b"check", "display", b"display", "estimate", b"estimate", "line", b"line", "measure", b"measure", "name", b"name", "source", b"source", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["check", b"check", "display", b"display", "estimate", b"estimate", "line", b"line", "measure", b"measure", "name", b"name", "parts", b"parts", "source", b"source", "warnings", b"warnings", "weight", b"weight"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Line: _TypeAlias = Line  # noqa: Y015
+
+@_typing.final
+class Parts(_message.Message):
+    """What a line says beside its amount. Each text is as written, or empty."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FOOD_FIELD_NUMBER: _builtins.int
+    PREPARATION_FIELD_NUMBER: _builtins.int
+    SIZE_FIELD_NUMBER: _builtins.int
+    CONTAINER_FIELD_NUMBER: _builtins.int
+    NOTE_FIELD_NUMBER: _builtins.int
+    SECOND_AMOUNT_FIELD_NUMBER: _builtins.int
+    OPTIONAL_FIELD_NUMBER: _builtins.int
+    RATIO_FIELD_NUMBER: _builtins.int
+    food: _builtins.str
+    """The food as named: "red onions"."""
+    preparation: _builtins.str
+    """What is done to it: "finely chopped"."""
+    size: _builtins.str
+    """Its size: "large"."""
+    container: _builtins.str
+    """What it comes or is counted in: "can", "cloves"."""
+    note: _builtins.str
+    """Any other remark: "at room temperature"."""
+    optional: _builtins.bool
+    """The cook may leave it out."""
+    ratio: _builtins.bool
+    """The amount is a share of the whole, as in "2 parts gin"."""
+    @_builtins.property
+    def second_amount(self) -> Global___Measure:
+        """The author's second figure for the whole line, as in "1 cup (120 g)". It is rescaled with the rest."""
+
+    def __init__(
+        self,
+        *,
+        food: _builtins.str = ...,
+        preparation: _builtins.str = ...,
+        size: _builtins.str = ...,
+        container: _builtins.str = ...,
+        note: _builtins.str = ...,
+        second_amount: Global___Measure | None = ...,
+        optional: _builtins.bool = ...,
+        ratio: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["second_amount", b"second_amount"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["container", b"container", "food", b"food", "note", b"note", "optional", b"optional", "preparation", b"preparation", "ratio", b"ratio", "second_amount", b"second_amount", "size", b"size"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Parts: _TypeAlias = Parts  # noqa: Y015
 
 @_typing.final
 class Measure(_message.Message):
@@ -434,13 +599,24 @@ class Check(_message.Message):
     SUSPECT_FIELD_NUMBER: _builtins.int
     TAIL_PROBABILITY_FIELD_NUMBER: _builtins.int
     EXPECTED_FIELD_NUMBER: _builtins.int
+    SLIP_FIELD_NUMBER: _builtins.int
+    MEANT_FIELD_NUMBER: _builtins.int
+    CORRECTED_LINE_FIELD_NUMBER: _builtins.int
     suspect: _builtins.bool
     """The amount is implausible, and worth a second look."""
     tail_probability: _builtins.float
     """The probability of an amount at least this far out, on its side of the median."""
+    slip: Global___Slip.ValueType
+    """For a suspect amount: the kind of slip that best explains it."""
+    corrected_line: _builtins.str
+    """With `meant`: the whole line, corrected."""
     @_builtins.property
     def expected(self) -> Global___Estimate:
         """What was expected with the amount hidden, and its 80% interval. It has no probabilities or alternatives."""
+
+    @_builtins.property
+    def meant(self) -> Global___Measure:
+        """For a suspect amount: what was probably meant."""
 
     def __init__(
         self,
@@ -448,10 +624,13 @@ class Check(_message.Message):
         suspect: _builtins.bool = ...,
         tail_probability: _builtins.float = ...,
         expected: Global___Estimate | None = ...,
+        slip: Global___Slip.ValueType = ...,
+        meant: Global___Measure | None = ...,
+        corrected_line: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["expected", b"expected"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["expected", b"expected", "meant", b"meant"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["expected", b"expected", "suspect", b"suspect", "tail_probability", b"tail_probability"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["corrected_line", b"corrected_line", "expected", b"expected", "meant", b"meant", "slip", b"slip", "suspect", b"suspect", "tail_probability", b"tail_probability"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

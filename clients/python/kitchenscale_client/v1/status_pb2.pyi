@@ -66,7 +66,9 @@ class PredictorInfo(_message.Message):
     """The arithmetic in use: "int8", "fp16" or "fp32"."""
     @_builtins.property
     def capabilities(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """What the bundle can do, out of "counts", "known_amounts", "intervals" and "checking"."""
+        """What the bundle can do, out of "counts", "known_amounts", "intervals", "checking", "directions", "yields"
+        and "languages".
+        """
 
     @_builtins.property
     def error(self) -> Global___Error:
