@@ -5,8 +5,10 @@ import warnings
 
 from kitchenscale_client.v1 import predictor_services_pb2 as kitchenscale_dot_v1_dot_predictor__services__pb2
 
-GRPC_GENERATED_VERSION = '1.86.0'
+GRPC_GENERATED_VERSION = '1.65.5'
 GRPC_VERSION = grpc.__version__
+EXPECTED_ERROR_RELEASE = '1.66.0'
+SCHEDULED_RELEASE_DATE = 'August 6, 2024'
 _version_not_supported = False
 
 try:
@@ -16,16 +18,19 @@ except ImportError:
     _version_not_supported = True
 
 if _version_not_supported:
-    raise RuntimeError(
+    warnings.warn(
         f'The grpc package installed is at version {GRPC_VERSION},'
-        + ' but the generated code in kitchenscale/v1/predictor_services_pb2_grpc.py depends on'
+        + f' but the generated code in kitchenscale/v1/predictor_services_pb2_grpc.py depends on'
         + f' grpcio>={GRPC_GENERATED_VERSION}.'
         + f' Please upgrade your grpc module to grpcio>={GRPC_GENERATED_VERSION}'
         + f' or downgrade your generated code using grpcio-tools<={GRPC_VERSION}.'
+        + f' This warning will become an error in {EXPECTED_ERROR_RELEASE},'
+        + f' scheduled for release on {SCHEDULED_RELEASE_DATE}.',
+        RuntimeWarning
     )
 
 
-class TypeServiceStub:
+class TypeServiceStub(object):
     """Predicts how ingredients are measured.
     """
 
@@ -42,7 +47,7 @@ class TypeServiceStub:
                 _registered_method=True)
 
 
-class TypeServiceServicer:
+class TypeServiceServicer(object):
     """Predicts how ingredients are measured.
     """
 
@@ -69,7 +74,7 @@ def add_TypeServiceServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class TypeService:
+class TypeService(object):
     """Predicts how ingredients are measured.
     """
 
@@ -101,7 +106,7 @@ class TypeService:
             _registered_method=True)
 
 
-class UnitServiceStub:
+class UnitServiceStub(object):
     """Predicts ingredients' units, given their types.
     """
 
@@ -118,7 +123,7 @@ class UnitServiceStub:
                 _registered_method=True)
 
 
-class UnitServiceServicer:
+class UnitServiceServicer(object):
     """Predicts ingredients' units, given their types.
     """
 
@@ -145,7 +150,7 @@ def add_UnitServiceServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class UnitService:
+class UnitService(object):
     """Predicts ingredients' units, given their types.
     """
 
@@ -177,7 +182,7 @@ class UnitService:
             _registered_method=True)
 
 
-class QuantityServiceStub:
+class QuantityServiceStub(object):
     """Predicts ingredients' amounts, given their types.
     """
 
@@ -194,7 +199,7 @@ class QuantityServiceStub:
                 _registered_method=True)
 
 
-class QuantityServiceServicer:
+class QuantityServiceServicer(object):
     """Predicts ingredients' amounts, given their types.
     """
 
@@ -221,7 +226,7 @@ def add_QuantityServiceServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class QuantityService:
+class QuantityService(object):
     """Predicts ingredients' amounts, given their types.
     """
 
@@ -253,7 +258,7 @@ class QuantityService:
             _registered_method=True)
 
 
-class PredictorInfoServiceStub:
+class PredictorInfoServiceStub(object):
     """Served by each of the three predictors.
     """
 
@@ -270,7 +275,7 @@ class PredictorInfoServiceStub:
                 _registered_method=True)
 
 
-class PredictorInfoServiceServicer:
+class PredictorInfoServiceServicer(object):
     """Served by each of the three predictors.
     """
 
@@ -297,7 +302,7 @@ def add_PredictorInfoServiceServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class PredictorInfoService:
+class PredictorInfoService(object):
     """Served by each of the three predictors.
     """
 

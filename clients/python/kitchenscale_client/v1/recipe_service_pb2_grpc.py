@@ -5,8 +5,10 @@ import warnings
 
 from kitchenscale_client.v1 import recipe_service_pb2 as kitchenscale_dot_v1_dot_recipe__service__pb2
 
-GRPC_GENERATED_VERSION = '1.86.0'
+GRPC_GENERATED_VERSION = '1.65.5'
 GRPC_VERSION = grpc.__version__
+EXPECTED_ERROR_RELEASE = '1.66.0'
+SCHEDULED_RELEASE_DATE = 'August 6, 2024'
 _version_not_supported = False
 
 try:
@@ -16,16 +18,19 @@ except ImportError:
     _version_not_supported = True
 
 if _version_not_supported:
-    raise RuntimeError(
+    warnings.warn(
         f'The grpc package installed is at version {GRPC_VERSION},'
-        + ' but the generated code in kitchenscale/v1/recipe_service_pb2_grpc.py depends on'
+        + f' but the generated code in kitchenscale/v1/recipe_service_pb2_grpc.py depends on'
         + f' grpcio>={GRPC_GENERATED_VERSION}.'
         + f' Please upgrade your grpc module to grpcio>={GRPC_GENERATED_VERSION}'
         + f' or downgrade your generated code using grpcio-tools<={GRPC_VERSION}.'
+        + f' This warning will become an error in {EXPECTED_ERROR_RELEASE},'
+        + f' scheduled for release on {SCHEDULED_RELEASE_DATE}.',
+        RuntimeWarning
     )
 
 
-class RecipeServiceStub:
+class RecipeServiceStub(object):
     """The public API, served by the orchestrator. No call changes any state, so each is safe to retry.
     """
 
@@ -87,7 +92,7 @@ class RecipeServiceStub:
                 _registered_method=True)
 
 
-class RecipeServiceServicer:
+class RecipeServiceServicer(object):
     """The public API, served by the orchestrator. No call changes any state, so each is safe to retry.
     """
 
@@ -222,7 +227,7 @@ def add_RecipeServiceServicer_to_server(servicer, server):
 
 
  # This class is part of an EXPERIMENTAL API.
-class RecipeService:
+class RecipeService(object):
     """The public API, served by the orchestrator. No call changes any state, so each is safe to retry.
     """
 
