@@ -21,7 +21,7 @@ with atheris.instrument_imports(include=["kitchenscale", "kitchenscale_client"])
 
     from kitchenscale.engine import AsyncEngine
     from kitchenscale.errors import InvalidInput
-    from kitchenscale.files.formats import read_recipes
+    from kitchenscale.files.formats import INPUT_FORMATS, read_recipes
     from kitchenscale.predictors.calls import Call
     from kitchenscale.reading import Kind, read_line, read_servings
     from kitchenscale.web import mapping
@@ -46,7 +46,12 @@ _FILES = [
     "id,title,servings,ingredients\n1,Pie,4,\"flour\nmilk\"\n2,Tea,,\"['tea', {'name': 'milk'}]\"\n",
     "Recipe;Qty;Unit;Ingredient\nPie;2;cups;flour\n;;;milk\n",
     "Pie\nServes 4\nTags: a, b\n\nIngredients\nflour\nMethod\nBake\n\n---\nTea\n",
+    "Suppe\nZutaten für\n4\nPortionen\n200 g\nMehl\nSalz\n\nAlles verrühren.\n\n# Tee\n- 1 l Wasser\n",
+    "Brot\nZutat;Menge (g);Quantity 1\nMehl;1'200;2-Jan\n",
+    json.dumps({"meals": [{"strMeal": "Pie", "strIngredient1": "flour", "strMeasure1": "1 cup"}]}),
+    '<html><div itemscope itemtype="https://schema.org/Recipe"><p itemprop="recipeIngredient">1 egg</p></div></html>',
 ]
+_SAMPLES = Path(__file__).parents[1] / "tests/files/samples"
 _REQUESTS: list[tuple[str, Any, dict[str, Any]]] = [
     ("PredictIngredient", api.PredictIngredientRequest, {"target": "salt", "options": {"unit": "g"}}),
     ("CheckRecipe", api.CheckRecipeRequest, {"options": {"system": "metric", "types": ["weight"]}}),
@@ -69,16 +74,18 @@ def lines() -> Target:
 
 
 def files() -> Target:
-    names = ("", "a.jsonl", "a.json", "a.csv", "a.txt")
+    """The first byte picks the format. Workbooks are left out: a process of their own reads them."""
+    formats = [name for name in INPUT_FORMATS if name != "workbook"]
 
     def one(data: bytes) -> None:
         with suppress(InvalidInput):
-            for row in read_recipes(io.BufferedReader(io.BytesIO(data[1:])), names[sum(data[:1]) % len(names)]):
+            for row in read_recipes(io.BufferedReader(io.BytesIO(data[1:])), "", formats[sum(data[:1]) % len(formats)]):
                 assert bool(row.recipe) != bool(row.error)
                 if row.recipe:
                     encoding.complete(row.recipe, None).SerializeToString()
 
-    return one, [b"\0" + text.encode(codec) for text in _FILES for codec in ("utf-8", "utf-16")]
+    texts = [text.encode(codec) for text in _FILES for codec in ("utf-8", "utf-16")]
+    return one, [b"\0" + content for content in texts + [path.read_bytes() for path in sorted(_SAMPLES.iterdir())]]
 
 
 def requests() -> Target:
@@ -111,7 +118,6 @@ if __name__ == "__main__":
     (folder := Path("runs/fuzz", name)).mkdir(parents=True, exist_ok=True)
     for index, seed in enumerate(inputs):
         (folder / f"seed-{index}").write_bytes(seed)
-    atheris.Setup(
-        [sys.argv[0], str(folder), f"-max_total_time={seconds}", "-max_len=1000", f"-artifact_prefix={folder}-"], check
-    )
+    limits = f"-max_total_time={seconds}", f"-max_len={max(1000, *map(len, inputs))}"
+    atheris.Setup([sys.argv[0], str(folder), *limits, f"-artifact_prefix={folder}-"], check)
     atheris.Fuzz()

@@ -1,4 +1,3 @@
-import csv
 import gzip
 import io
 import json
@@ -10,10 +9,10 @@ from hypothesis import strategies as st
 from kitchenscale.errors import InvalidInput
 from kitchenscale.files.formats import read_recipes
 from kitchenscale.files.records import Record
-from kitchenscale.files.writers import WRITERS
 from kitchenscale.reading import read_servings
 from kitchenscale.storage import atomic_file
-from kitchenscale_client import Ingredient, Recipe
+from kitchenscale_client import Ingredient
+from support.recipe_files import read
 
 LINES = ["½ cup crème fraîche", "2 eggs, beaten", "sugar"]
 WANTED = ("Café tart", ["french", "sweet"], 4, LINES)
@@ -38,11 +37,6 @@ FILES = {
     + "\n\n".join(LINES)
     + "\n\n## Method\n1. Bake 2 hours.\n",
 }
-
-
-def read(content, name=""):
-    content = content.encode() if isinstance(content, str) else content
-    return list(read_recipes(io.BufferedReader(io.BytesIO(content)), name))
 
 
 def gist(row):
@@ -154,35 +148,6 @@ def test_a_damaged_file_gives_rows_or_a_named_cause(name, at, cut, noise):
     except InvalidInput as error:
         rows = [Record("", None, None, str(error))]
     assert all(bool(row.recipe) != bool(row.error) for row in rows)
-
-
-def written(engine, kind, recipe):
-    out = io.StringIO()
-    WRITERS[kind](out).write(Record("line 1", recipe.id, recipe), engine.complete_recipe(recipe))
-    return out.getvalue()
-
-
-def test_csv_cells_that_begin_like_formulas_stay_text(engine):
-    recipe = Recipe(["=cmd|' /C calc'!A0", "- 2 eggs", "\t@SUM(1) salt"], title="+Tart", id="=1")
-    rows = list(csv.DictReader(io.StringIO(written(engine, "csv", recipe))))
-    assert [row["line"][:2] for row in rows] == ["'=", "'-", "' "]
-    assert not any(cell.lstrip().startswith(tuple("=+-@")) for row in rows for cell in row.values())
-
-
-@pytest.mark.parametrize("kind", ["table", "text"])
-def test_users_text_cannot_steer_a_terminal(engine, kind):
-    text = written(engine, kind, Recipe(["\x1b[2Jsalt [bold]x[/]"], title="\x1b]0;owned\x07"))
-    assert "\x1b" not in text
-    assert "[bold]x[/]" in text
-
-
-@pytest.mark.parametrize("kind", ["jsonl", "csv", "text"])
-def test_output_can_be_read_again(engine, kind):
-    recipe = Recipe(LINES, title="Tart", servings=4)
-    (row,) = read(written(engine, kind, recipe))
-    first, again = engine.complete_recipe(recipe), engine.complete_recipe(row.recipe)
-    assert (again.title, again.servings) == ("Tart", 4)
-    assert [line.amount for line in again.ingredients] == pytest.approx([line.amount for line in first.ingredients])
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):

@@ -1,1 +1,1 @@
-"""Reads recipes from files as people save them, and writes results."""
+"""Files of recipes: a module reads each format, `formats` lists them, and `jobs` takes a file through the service."""

@@ -1,62 +1,135 @@
-"""Finds a file's format, and reads its recipes one at a time."""
+"""The table of formats. Finds a file's own, and reads its recipes one at a time."""
 
-import json
-import re
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator
 from io import BufferedReader
-from itertools import chain
 from pathlib import PurePath
+from typing import NamedTuple
 
 from kitchenscale.errors import InvalidInput
-from kitchenscale.files.decoding import read_pieces
-from kitchenscale.files.json_files import read_json, read_json_lines
-from kitchenscale.files.records import Record
-from kitchenscale.files.tables import find_header, read_table
-from kitchenscale.files.text import read_pasted
+from kitchenscale.files import (
+    archives,
+    cooklang,
+    csv_files,
+    front_matter,
+    json_files,
+    mealmaster,
+    pages,
+    recipemd,
+    text,
+    workbooks,
+)
+from kitchenscale.files.limits import REFUSALS_IN_A_ROW
+from kitchenscale.files.records import Record, refusal
+from kitchenscale.files.source import Source, suffix_of
 
-INPUT_FORMATS = ("auto", "jsonl", "json", "csv", "text")
-_HEAD_LINES, _HEAD_CHARACTERS = 50, 1 << 16
-_JSON = re.compile(r'\s*(?:\{|\[\s*[\[{\]"])')
+
+class Format(NamedTuple):
+    recognises: Callable[[Source], bool]
+    read: Callable[[Source], Iterator[Record]]
+    suffixes: tuple[str, ...] = ()
+
+
+def _read_zip(source: Source) -> Iterator[Record]:
+    with source.seekable() as stream, archives.open_zip(stream) as archive:
+        held, size = set(archive.namelist()), stream.seek(0, os.SEEK_END)
+        if "word/document.xml" in held:
+            raise InvalidInput("this is a Word file: save it as plain text")
+        if held & workbooks.MARKS:
+            archives.check_unpacked_size(archive, size)
+            yield from workbooks.read_sheets(stream)
+        else:
+            yield from read_members(archives.members(archive, size, holds_recipes))
+
+
+# In the order that they are tried: the first whose content or suffix fits reads the file.
+FORMATS = {
+    "zip": Format(archives.is_zip, _read_zip, archives.SUFFIXES),
+    "workbook": Format(workbooks.is_old_workbook, workbooks.read_workbook, (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")),
+    "mhtml": Format(pages.is_bundled_page, pages.read_bundled_page, (".mhtml", ".mht", ".webarchive")),
+    "html": Format(pages.is_page, pages.read_page, (".html", ".htm", ".xhtml")),
+    "jsonl": Format(json_files.is_json_lines, json_files.read_json_lines),
+    "json": Format(
+        json_files.is_json, json_files.read_json, (".json", ".jsonld", ".jsonl", ".ndjson", ".paprikarecipe")
+    ),
+    "mealmaster": Format(mealmaster.is_mealmaster, mealmaster.read_mealmaster, (".mmf", ".mm")),
+    "cooklang": Format(cooklang.is_cooklang, cooklang.read_cooklang, (".cook",)),
+    "markdown": Format(front_matter.has_front_matter, front_matter.read_markdown),
+    "recipemd": Format(recipemd.is_recipemd, recipemd.read_recipemd),
+    "csv": Format(csv_files.is_table, csv_files.read_csv, (".csv", ".tsv")),
+    "text": Format(lambda _: True, text.read_text, (".txt", ".text", ".md", ".markdown")),
+}
+INPUT_FORMATS = ("auto", *FORMATS)
+_BY_CONTENT_ALONE = ("zip", "workbook", "mhtml")  # a CSV is often saved as ".xls"
+_SUFFIXES = {suffix for each in FORMATS.values() for suffix in each.suffixes}
+_PICTURES = {".jpg", ".jpeg", ".png", ".webp", ".gif", ".svg", ".avif", ".heic"}
+_NOTE_NAMES = 5
 
 
 def read_recipes(stream: BufferedReader, name: str = "", input_format: str = "auto") -> Iterator[Record]:
     """A refused recipe is a Record with an error. Raises InvalidInput if the rest of the file cannot be read."""
-    pieces = read_pieces(stream)
-    head: list[str] = []
-    while (
-        len(head) < _HEAD_LINES and sum(map(len, head)) < _HEAD_CHARACTERS and (piece := next(pieces, None)) is not None
-    ):
-        head.append(piece)
-    chosen = _detect(head, name) if input_format == "auto" else input_format
-    whole = chain(head, pieces)
-    if chosen == "csv":
-        rows = read_table(whole, find_header(head))
-    else:
-        rows = {"jsonl": read_json_lines, "json": read_json, "text": read_pasted}[chosen](whole)
-    if (row := next(rows, None)) is None:
+    yield from _read(Source(stream, name), input_format)
+
+
+def _read(source: Source, input_format: str = "auto") -> Iterator[Record]:
+    record, refused = None, 0
+    for record in FORMATS[_detect(source) if input_format == "auto" else input_format].read(source):
+        refused = 0 if record.recipe else refused + 1
+        if refused > REFUSALS_IN_A_ROW:
+            raise InvalidInput(f"more than {REFUSALS_IN_A_ROW:,} records in a row are no recipes, which is the limit")
+        yield record
+    if record is None:
         raise InvalidInput("it holds no recipe")
-    yield row
-    yield from rows
 
 
-def _detect(head: list[str], name: str) -> str:
-    """The content decides, and the name where the content cannot."""
-    text, suffix = "".join(head), PurePath(name.lower().removesuffix(".gz")).suffix
-    lines = [line for line in head if line.strip()]
-    if "\0" in text:
-        raise InvalidInput("this is not a text file")
-    if re.match(r"\s*<(?:!doctype|html|\?xml|script)", text, re.I):
-        raise InvalidInput("this is HTML or XML: save its JSON-LD, or its recipe as plain text")
-    if _JSON.match(text) or suffix in (".json", ".jsonld", ".jsonl", ".ndjson"):
-        if suffix in (".jsonl", ".ndjson"):  # its first line may be the broken one
-            return "json" if re.match(r"\s*(?:\[|\{\s*\n)", text) else "jsonl"
-        return "jsonl" if len(lines) > 1 and _is_object(lines[0]) else "json"
-    header = find_header(head)
-    return "csv" if suffix in (".csv", ".tsv") or (header and header.known > 1) else "text"
+def _detect(source: Source) -> str:
+    return next(
+        name
+        for name, about in FORMATS.items()
+        if about.recognises(source) or (source.suffix in about.suffixes and name not in _BY_CONTENT_ALONE)
+    )
 
 
-def _is_object(line: str) -> bool:
+def _is_litter(name: str) -> bool:
+    """What systems, browsers and apps leave beside recipes."""
+    path = PurePath(name)
+    if any(part.startswith((".", "~$", "__MACOSX")) and part != ".." for part in path.parts):
+        return True
+    return suffix_of(name) in _PICTURES or any(folder.endswith("_files") for folder in path.parts[:-1])
+
+
+def holds_recipes(name: str) -> bool:
+    """Whether a file in a folder or an archive is read, by its name within it."""
+    is_about_the_rest = PurePath(name).stem.upper() in ("README", "LICENSE", "CONTRIBUTING", "CHANGELOG")
+    return suffix_of(name) in _SUFFIXES and not is_about_the_rest and not _is_litter(name)
+
+
+def read_members(members: Iterable[archives.Member], input_format: str = "auto") -> Iterator[Record]:
+    """The recipes of many files. A file that cannot be read is a refused record, and those passed over are named."""
+    last, passed_over = None, []
     try:
-        return isinstance(json.loads(line, strict=False), dict)
-    except (ValueError, RecursionError):
-        return False
+        for member in members:
+            if not (member.source or member.error or _is_litter(member.name)):
+                passed_over.append(member.name)
+            for record in _read_member(member, input_format):
+                yield from [last] if last else []
+                last = record
+    except InvalidInput:
+        yield from [last] if last else []
+        raise
+    more = f" and {len(passed_over) - _NOTE_NAMES:,} more" if len(passed_over) > _NOTE_NAMES else ""
+    notes = [f"these files were not read: {', '.join(passed_over[:_NOTE_NAMES])}{more}"] if passed_over else []
+    if last is None:
+        raise InvalidInput("; ".join(["it holds no recipe", *notes]))
+    yield last._replace(notes=(*last.notes, *notes))
+
+
+def _read_member(member: archives.Member, input_format: str) -> Iterator[Record]:
+    try:
+        if member.error:
+            raise InvalidInput(member.error)
+        for record in _read(member.source, input_format) if member.source else ():
+            notes = tuple(f"{member.name}: {note}" for note in record.notes)
+            yield record._replace(place=f"{member.name}, {record.place}", notes=notes)
+    except InvalidInput as error:
+        yield refusal(member.name, error)

@@ -1,47 +1,73 @@
-"""JSON Lines, JSON and schema.org JSON-LD."""
+"""JSON Lines and JSON. A recipe in them may be ours, schema.org's or an app's."""
 
 import json
 import re
 from collections.abc import Iterator
 
 from kitchenscale.errors import InvalidInput
-from kitchenscale.files.decoding import LONGEST_PIECE
-from kitchenscale.files.records import INGREDIENTS, Record, key, to_record
+from kitchenscale.files.decoding import PADDING
+from kitchenscale.files.json_shapes import records_in
+from kitchenscale.files.limits import JSON_CHARACTERS, JSON_CONTAINERS, JSON_ITEMS, LINE_CHARACTERS, at_most
+from kitchenscale.files.records import Record, refusal, to_record
+from kitchenscale.files.source import Source
 
-_LONGEST_VALUE = 64 << 20  # characters
+JSON_LINES_SUFFIXES = (".jsonl", ".ndjson")
+_OPENING = re.compile(r'\{|\[\s*[\[{\]"]')
 _SPACE = re.compile(r"\s*")
-_HOLDERS = ("recipes", "graph", "mainentity", "itemlistelement", "item", "items", "data", "results")
 _DECODER = json.JSONDecoder(strict=False)  # pasted text brings raw tabs
+_ADVICE = "use JSON Lines, or an array of recipes"
 
 
-def read_json_lines(pieces: Iterator[str]) -> Iterator[Record]:
-    """A broken line is refused, and the rest go on."""
+def is_json(source: Source) -> bool:
+    return bool(_OPENING.match(source.opening))
+
+
+def is_json_lines(source: Source) -> bool:
+    if source.suffix in JSON_LINES_SUFFIXES:  # its first line may be the broken one
+        return not re.match(r"\[|\{\s*\n", source.opening)
+    lines = [line for line in source.head if line.strip()]
+    try:
+        return len(lines) > 1 and isinstance(_DECODER.decode(lines[0]), dict)
+    except (ValueError, RecursionError):
+        return False
+
+
+def read_json_lines(source: Source) -> Iterator[Record]:
+    """A broken line is refused, and the rest go on. No line is passed over."""
+    pieces = source.pieces()
     for number, line in enumerate(pieces, 1):
         place = f"line {number}"
-        if len(line) == LONGEST_PIECE and not line.endswith("\n"):
-            next((piece for piece in pieces if piece.endswith("\n")), None)
-            yield Record(place, None, None, f"the line is longer than {LONGEST_PIECE:,} characters")
-        elif line.strip(" \t\n\xa0\x1a"):
+        if len(line) >= LINE_CHARACTERS - 1 and not line.endswith("\n"):
+            _skip_line(pieces, place)
+            yield refusal(place, f"the line is longer than {LINE_CHARACTERS:,} characters, which is the limit")
+        elif line.strip(PADDING):
             try:
                 value = _DECODER.decode(line.strip().removesuffix(","))
             except (ValueError, RecursionError) as error:
-                yield Record(place, None, None, _fault(error))
+                yield refusal(place, _fault(error))
             else:
-                yield from _rows(place, value)
+                yield from records_in(place, value) or [to_record(place, value)]
 
 
-def read_json(pieces: Iterator[str]) -> Iterator[Record]:
+def _skip_line(pieces: Iterator[str], place: str) -> None:
+    for count, piece in enumerate(pieces, 2):
+        if piece.endswith("\n"):
+            return
+        at_most(place, count * LINE_CHARACTERS, JSON_CHARACTERS, "characters")
+
+
+def read_json(source: Source) -> Iterator[Record]:
     """Objects, or arrays of them. An array is read an element at a time."""
-    text = _Text(pieces)
+    text = _Text(source.pieces())
     while opening := text.peek():
         if opening != "[":
-            yield from _rows(f"line {text.line}", text.value())
+            yield from records_in(f"line {text.line}", text.value())
             continue
         text.skip()
         count = 0
         while text.peek() != "]":
             count += 1
-            yield from _rows(f"item {count}, line {text.line}", text.value())
+            yield from records_in(f"item {count}, line {text.line}", text.value())
             if text.peek() == ",":
                 text.skip()
             elif text.peek() != "]":
@@ -49,28 +75,10 @@ def read_json(pieces: Iterator[str]) -> Iterator[Record]:
         text.skip()
 
 
-def _rows(place: str, value: object) -> Iterator[Record]:
-    """A recipe, or those held inside a wrapper or a JSON-LD graph. The page's other nodes are passed over."""
-    pending = [(value, False)]
-    while pending:
-        node, nested = pending.pop()
-        if isinstance(node, list) and any(isinstance(each, dict) for each in node):
-            pending += [(each, nested) for each in reversed(node)]
-        elif not isinstance(node, dict):
-            yield from () if nested else [to_record(place, node)]
-        elif (fields := {key(name): each for name, each in node.items()}).keys() & INGREDIENTS or _is_recipe(node):
-            yield to_record(place, node)
-        elif held := [fields[name] for name in _HOLDERS if isinstance(fields.get(name), list | dict)]:
-            pending += [(each, True) for each in reversed(held)]
-        elif "@type" not in node and "@id" not in node:
-            yield to_record(place, node)
-
-
-def _is_recipe(node: dict[str, object]) -> bool:
-    kinds = node.get("@type")
-    return any(
-        isinstance(kind, str) and kind.endswith("Recipe") for kind in (kinds if isinstance(kinds, list) else [kinds])
-    )
+def check_size(what: str, text: str) -> None:
+    """Parsed, a small object takes fifty times the room of its text."""
+    at_most(what, text.count("{") + text.count("["), JSON_CONTAINERS, "objects and arrays", _ADVICE)
+    at_most(what, text.count(","), JSON_ITEMS, "items", _ADVICE)
 
 
 def _fault(error: Exception) -> str:
@@ -92,7 +100,7 @@ class _Text:
             space = _SPACE.match(self._text, self._at)
             self._advance(space.end() if space else self._at)
             if self._at < len(self._text) or not self._read_more():
-                return self._text[self._at : self._at + 1]
+                return self._text[self._at : self._at + 1].strip("\x1a")
 
     def skip(self) -> None:
         self._at += 1
@@ -103,11 +111,7 @@ class _Text:
                 value, end = _DECODER.raw_decode(self._text, self._at)
             except json.JSONDecodeError as error:
                 line = self.line + self._text.count("\n", self._at, error.pos)
-                if len(self._text) - self._at > _LONGEST_VALUE:
-                    raise InvalidInput(
-                        f"line {self.line}: the value is broken or over 64 MiB: use JSON Lines"
-                    ) from None
-                if not self._read_more():
+                if self._is_broken(error) or not self._read_more():
                     raise InvalidInput(f"line {line}: {_fault(error)}") from None
             except (ValueError, RecursionError) as error:
                 raise InvalidInput(f"line {self.line}: {_fault(error)}") from None
@@ -115,16 +119,22 @@ class _Text:
                 self._advance(end)
                 return value
 
+    def _is_broken(self, error: json.JSONDecodeError) -> bool:
+        """A value that the window merely cuts short fails at the window's end, or in a string."""
+        return len(self._text) - error.pos > 16 and not error.msg.startswith("Unterminated")
+
     def _advance(self, to: int) -> None:
         self.line += self._text.count("\n", self._at, to)
         self._at = to
 
     def _read_more(self) -> bool:
         """Double the window, so that a long value is parsed only a few times over."""
-        parts = [self._text[self._at :]]
-        wanted = max(len(parts[0]), 1 << 16)
+        parts, what = [self._text[self._at :]], f"line {self.line}: the JSON value"
+        at_most(what, len(parts[0]), JSON_CHARACTERS, "characters", _ADVICE)
+        wanted = min(max(len(parts[0]), 1 << 16), JSON_CHARACTERS + 1 - len(parts[0]))
         while wanted > 0 and (piece := next(self._pieces, None)) is not None:
             parts.append(piece)
             wanted -= len(piece)
         self._text, self._at = "".join(parts), 0
+        check_size(what, self._text)
         return len(parts) > 1

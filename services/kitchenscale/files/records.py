@@ -1,27 +1,17 @@
 """Makes a Recipe of a record's fields, under whichever of the usual names they go."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from kitchenscale.reading import Kind, read_line, unit_named
-from kitchenscale_client import Ingredient, InvalidRecipe, Recipe
-from kitchenscale_client.enums import UNIT
+from kitchenscale.files import fields as names
+from kitchenscale.files.fields import Fields, first, keyed, listed, text_of
+from kitchenscale.files.ingredients import read_ingredients
+from kitchenscale.files.quantities import check_cell, read_number
+from kitchenscale_client import InvalidRecipe, Recipe
 
-# For each field, its names in order of preference, as `key` spells them.
-ID = ("id", "recipeid")
-TITLE = ("title", "recipetitle", "recipename", "recipe", "dish", "name")
-TAGS = ("tags", "tag", "keywords", "recipecategory", "recipecuisine", "category", "categories", "cuisine")
-SERVINGS = ("servings", "serves", "portions")
-YIELD = ("yield", "yields", "yieldtext", "recipeyield", "makes")
-INGREDIENTS = ("ingredients", "recipeingredient", "recipeingredients", "ingredientlines", "ingredientlist", "lines")
-LINE = ("line", "ingredientline")
-NAME = ("ingredient", "ingredientname", "name")
-VALUE = ("value", "quantity", "qty", "amount")
-UNITS = ("unit", "units", "unittext")
-
-_NOTHING = ("", "na", "nan", "null", "none")
-_PLAIN_NUMBER = re.compile(r"[-+]?\d{1,9}(\.\d{1,2}|\.0+|(\.\d+)?[eE][-+]?\d\d?)?", re.A)
+_FIELDS_NAMED = 8
+_NUMBER = re.compile(r"(?<![\d.,])\d{1,6}(?:\.\d{1,3})?")
 
 
 class Record(NamedTuple):
@@ -31,95 +21,112 @@ class Record(NamedTuple):
     id: str | int | None
     recipe: Recipe | None
     error: str = ""
+    set_aside: tuple[str, ...] = ()  # a paste's lines that are no part of the recipe
+    notes: tuple[str, ...] = ()  # what the user should know of the file, such as the columns that were not used
 
 
-def key(name: str) -> str:
-    """Case, spaces and punctuation make no difference to a field's name."""
-    return re.sub(r"[\W_]+", "", name.casefold())
+def refusal(place: str, error: object) -> Record:
+    return Record(place, None, None, str(error))
 
 
-def to_record(place: str, record: object) -> Record:
-    if not isinstance(record, Mapping):
-        return Record(place, None, None, f"a recipe must be an object, not {type(record).__name__}")
-    fields = {key(name): value for name, value in record.items()}
-    given = first(fields, ID)
-    identity = _identity(given)
+def to_record(place: str, node: object) -> Record:
+    if not isinstance(node, Mapping):
+        return refusal(place, f"a recipe must be an object, not {type(node).__name__}")
+    fields = keyed(node)
+    identity = first(fields, names.ID)
+    if isinstance(identity, float):
+        identity = str(identity)
+    if identity is not None and type(identity) not in (str, int):
+        return refusal(place, f"id must be text or a number, not {type(identity).__name__}")
     try:
-        if identity is None and given is not None:
-            raise InvalidRecipe(f"id must be text or a number, not {type(given).__name__}")
+        if first(fields, names.INGREDIENTS) is None:
+            raise InvalidRecipe(_no_ingredients(node))
         return Record(place, identity, _recipe(fields, "" if identity is None else str(identity)))
     except InvalidRecipe as error:
         return Record(place, identity, None, str(error))
+    except RecursionError:
+        return Record(place, identity, None, "the recipe is nested too deeply")
 
 
-def first(fields: Mapping[str, Any], names: tuple[str, ...]) -> Any:
-    return next((fields[name] for name in names if fields.get(name) not in (None, "")), None)
+def _no_ingredients(node: Mapping[Any, Any]) -> str:
+    """Names the lists that it does have, since one of them is likely to be the ingredients."""
+    known = {*names.TAGS, *names.DIRECTIONS, *names.YIELD}
+    lists = [str(name)[:40] for name, value in node.items() if value and isinstance(value, list | dict)]
+    unknown = [f'"{name}"' for name in lists if names.key(name) not in known][:_FIELDS_NAMED]
+    if not unknown:
+        return "the recipe has no ingredients"
+    return f'the recipe has no ingredients: if they are under {" or ".join(unknown)}, name that field "ingredients"'
 
 
-def _identity(given: Any) -> str | int | None:
-    if isinstance(given, float):
-        return str(given)
-    return given if type(given) in (str, int) else None
-
-
-def _recipe(fields: Mapping[str, Any], identity: str) -> Recipe:
-    ingredients, servings, yields = first(fields, INGREDIENTS), first(fields, SERVINGS), first(fields, YIELD)
-    if ingredients is None:
-        raise InvalidRecipe("the recipe has no ingredients")
-    if isinstance(ingredients, str):
-        ingredients = ingredients.strip().splitlines()
-    if isinstance(servings, str):
-        number = _PLAIN_NUMBER.fullmatch(servings.strip())
-        servings, yields = (float(number[0]), yields) if number else (None, servings)
-    title = first(fields, TITLE)
+def _recipe(fields: Fields, identity: str) -> Recipe:
+    servings, yield_text = _size(first(fields, names.SERVINGS), first(fields, names.YIELD))
+    title, total = first(fields, names.TITLE), first(fields, names.TOTAL_GRAMS)
+    total_grams: Any = (read_number(total) or total) if isinstance(total, str) else total
     return Recipe(
-        [_ingredient(each) for each in ingredients] if isinstance(ingredients, list) else ingredients,
+        read_ingredients(first(fields, names.INGREDIENTS)),
         title=str(title) if type(title) in (int, float) else title or "",
-        tags=[tag for name in TAGS for tag in _tags(fields.get(name))],
+        tags=[tag for name in names.TAGS for tag in _tags(fields.get(name))],
         servings=servings,
-        yield_text=_yield(yields),
+        yield_text=yield_text,
         id=identity,
+        directions=list(_steps(first(fields, names.DIRECTIONS))),
+        language=text_of(first(fields, names.LANGUAGE)),
+        total_grams=total_grams,
     )
 
 
 def _tags(value: Any) -> list[Any]:
     if isinstance(value, str):
         return [tag.strip() for tag in re.split(r"[,;|\n]", value) if tag.strip()]
-    if value is None:
-        return []
-    return value if isinstance(value, list) else [value]
+    return [text_of(tag) or tag if isinstance(tag, Mapping) else tag for tag in listed(value)]
 
 
-def _yield(value: Any) -> Any:
-    if isinstance(value, list):  # schema.org: ["24", "24 cookies"]; the longest says what the number counts
-        value = max(value, key=lambda each: len(each) if isinstance(each, str) else 0, default=None)
-    if isinstance(value, Mapping) and type(value.get("value")) in (str, int, float):
-        return f"{value['value']} {value.get('unitText') or ''}".strip()
-    if value is None:
-        return ""
-    return str(value) if type(value) in (int, float) else value
+def _size(servings: Any, yields: Any) -> tuple[Any, Any]:
+    """The servings and the yield's text. Servings in words, such as "4 to 6", are left to the reader of yields."""
+    counted, text = _yield(yields)
+    if not isinstance(servings, str):
+        return counted if servings is None else servings, text
+    check_cell("the servings", servings)
+    if (number := read_number(servings)) is not None:
+        return number, text
+    return None, servings if names.key(servings) not in names.NOTHING else text
 
 
-def _ingredient(entry: Any) -> Any:
-    if not isinstance(entry, Mapping):
-        return entry
-    fields = {key(str(name)): value for name, value in entry.items()}
-    if "line" in fields and isinstance(fields["line"], str):
-        return fields["line"]
-    if (line := first(fields, (*LINE, "text"))) is not None:
-        return line
-    name, value, written = first(fields, NAME), first(fields, VALUE), first(fields, UNITS)
-    if not isinstance(name, str) or not isinstance(written, str | None):
-        raise InvalidRecipe("an ingredient must be text, or an object with a line or a name")
-    unit = _unit(written) if written else None
-    if isinstance(value, str) or (value is not None and written and not unit):  # "1 1/2" cups, or 2 "cloves"
-        line = f"{value} {(written or '').replace('_', ' ')}".strip() + f" {name}"
-        if read_line(line).kind in (Kind.GIVEN, Kind.UNREADABLE):
-            return line
-        return Ingredient(name if key(str(value)) in _NOTHING else f"{name}, {value}", None, unit)  # "to taste"
-    return Ingredient(name, value, unit)
+def _yield(value: Any) -> tuple[float | None, Any]:
+    """In a list such as ["6", "24 cookies"], a bare number is the servings, unless the words repeat it."""
+    texts = [_yield_text(each) for each in listed(value) if each not in (None, "")]
+    if not all(isinstance(text, str) for text in texts):
+        return None, next(text for text in texts if not isinstance(text, str))
+    if len(texts) == 1:
+        check_cell("the yield", texts[0])
+    numbers = [number for text in texts if (number := read_number(text))]
+    worded = [text for text in texts if read_number(text) is None]
+    if not worded:
+        return None, f"{numbers[0]:g}" if numbers else ""
+    said = {float(number) for text in worded for number in _NUMBER.findall(text[:200])}
+    said |= {12 * number for number in said if "dozen" in " ".join(worded)}
+    if not said and numbers:  # ["24", "cookies"]
+        return None, f"{numbers[0]:g} {worded[0]}"
+    return next((number for number in numbers if number not in said), None), ", ".join(dict.fromkeys(worded))
 
 
-def _unit(written: str) -> str | None:
-    written = written.strip()
-    return written if written in UNIT.number else unit_named(written)
+def _yield_text(value: Any) -> Any:
+    """A number, or a QuantitativeValue of schema.org, as text."""
+    if type(value) in (int, float):
+        return str(value).removesuffix(".0")
+    about = keyed(value)
+    ends = [about.get("value")] if about.get("value") else [about.get("minvalue"), about.get("maxvalue")]
+    number = "-".join(_yield_text(end) for end in ends if type(end) in (str, int, float))
+    return f"{number} {text_of(about.get('unittext'))}".strip() if number else value
+
+
+def _steps(value: Any) -> Iterator[str]:
+    """The method's steps, from a text, a list, or objects such as HowToStep and HowToSection."""
+    for each in listed(value):
+        if isinstance(each, str):
+            yield from (step.strip() for step in each.splitlines() if step.strip())
+        elif isinstance(each, list):
+            yield from _steps(each)
+        elif about := keyed(each):
+            text = first(about, ("text", "instruction", "description"))
+            yield from _steps(text or first(about, ("itemlistelement", "item", "steps", "name")))

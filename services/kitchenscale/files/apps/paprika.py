@@ -1,0 +1,16 @@
+"""Paprika: a `.paprikarecipe` is gzipped JSON, and a `.paprikarecipes` a zip of them. Every field is plain text."""
+
+import re
+
+from kitchenscale.files.fields import Fields
+
+_LINK = re.compile(r"\[recipe:([^\[\]]{1,200})\]")
+
+
+def recognises(fields: Fields) -> bool:
+    return "uid" in fields and isinstance(fields.get("ingredients"), str)
+
+
+def convert(fields: Fields) -> Fields:
+    lines = [_LINK.sub(r"\1", line).strip() for line in fields["ingredients"].splitlines()]
+    return {"id": fields["uid"], **fields, "ingredients": [line for line in lines if line] or None}

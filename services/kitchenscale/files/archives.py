@@ -1,0 +1,118 @@
+"""Zip archives, such as the exports of Mealie, Tandoor, Paprika and Nextcloud. Nothing is unpacked to disk."""
+
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import IO, NamedTuple
+
+from kitchenscale.errors import InvalidInput
+from kitchenscale.files import limits
+from kitchenscale.files.decoding import GZIP
+from kitchenscale.files.limits import MEMBER_BYTES, at_most
+from kitchenscale.files.source import Source, suffix_of
+
+SUFFIXES = (".zip", ".paprikarecipes")
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, OverflowError, RuntimeError)
+
+
+class Member(NamedTuple):
+    name: str
+    source: Source | None = None  # none if it is not wanted, or cannot be read
+    error: str = ""
+
+
+class _PastLimit(InvalidInput):
+    """It ends the whole archive, where other faults cost one file."""
+
+
+@dataclass
+class _Allowance:
+    """What an archive, with all the archives inside it, may unpack to."""
+
+    most_bytes: int
+    unpacked: int = 0
+    files: int = 0
+
+    @classmethod
+    def of(cls, size: int) -> "_Allowance":
+        return cls(limits.UNPACKED_BYTES + limits.UNPACKED_RATIO * size)
+
+    def spend(self, files: int, size: int) -> None:
+        self.files, self.unpacked = self.files + files, self.unpacked + size
+        try:
+            at_most("the archive", self.files, limits.ARCHIVE_FILES, "files")
+            at_most("the archive", self.unpacked, self.most_bytes, "bytes once unpacked")
+        except InvalidInput as error:
+            raise _PastLimit(str(error)) from None
+
+
+def is_zip(source: Source) -> bool:
+    return source.start.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+
+@contextmanager
+def open_zip(stream: IO[bytes]) -> Iterator[zipfile.ZipFile]:
+    try:
+        # ZipFile would load the whole index before its size could be asked.
+        end = zipfile._EndRecData(stream)  # type: ignore[attr-defined]
+        at_most("the archive's list of files", end[5] if end else 0, limits.ARCHIVE_INDEX_BYTES, "bytes")
+        archive = zipfile.ZipFile(stream)
+    except _DAMAGE as error:
+        raise InvalidInput(f"the zip or Excel file is damaged or cut short ({error})") from None
+    with archive:
+        yield archive
+
+
+def check_unpacked_size(archive: zipfile.ZipFile, size: int) -> None:
+    """For a zip that a library will unpack."""
+    _Allowance.of(size).spend(len(archive.infolist()), sum(entry.file_size for entry in archive.infolist()))
+
+
+def members(archive: zipfile.ZipFile, size: int, wanted: Callable[[str], bool]) -> Iterator[Member]:
+    """Each file, in the archive's order. An archive inside it is opened in its place."""
+    return _members(archive, wanted, _Allowance.of(size), 1)
+
+
+def _members(
+    archive: zipfile.ZipFile, wanted: Callable[[str], bool], allowance: _Allowance, depth: int
+) -> Iterator[Member]:
+    if depth > limits.ARCHIVE_DEPTH:
+        raise _PastLimit(f"archives are nested more than {limits.ARCHIVE_DEPTH} deep, which is the limit")
+    entries = [entry for entry in archive.infolist() if not entry.filename.endswith("/")]
+    allowance.spend(len(entries), sum(entry.file_size for entry in entries if wanted(entry.filename)))
+    for entry in entries:
+        name = entry.filename
+        try:
+            source = _unpack(archive, entry, allowance) if wanted(name) else None
+            if not (source and suffix_of(name) in SUFFIXES):
+                yield Member(name, source)
+                continue
+            with source.seekable() as stream, open_zip(stream) as inner:
+                for member in _members(inner, wanted, allowance, depth + 1):
+                    yield member._replace(name=f"{name}/{member.name}")
+        except _PastLimit:
+            raise
+        except InvalidInput as error:
+            yield Member(name, error=str(error))
+
+
+def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, allowance: _Allowance) -> Source:
+    at_most("the file", entry.file_size, MEMBER_BYTES, "bytes", "unpack the archive first")
+    if entry.flag_bits & 1:
+        raise InvalidInput("it is protected by a password")
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # the others unpack without a bound
+        raise InvalidInput("it is not packed in the usual way (deflate): unpack the archive first")
+    try:
+        with archive.open(entry) as stream:
+            content = stream.read(entry.file_size + 1)
+    except _DAMAGE as error:
+        raise InvalidInput(f"it is damaged ({error})") from None
+    if content.startswith(GZIP):
+        allowance.spend(0, MEMBER_BYTES)  # it stays spent if the file is refused
+        content = Source.of(content).content("the file", MEMBER_BYTES)
+        allowance.spend(0, len(content) - MEMBER_BYTES)
+        if content.startswith(GZIP):
+            raise InvalidInput("it is gzipped twice")
+    return Source.of(content, entry.filename)

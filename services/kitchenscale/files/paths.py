@@ -1,0 +1,95 @@
+"""Reads what a command was given: a file, standard input, a folder, or several of them."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from io import BufferedReader
+from pathlib import Path
+
+from kitchenscale.errors import InvalidInput
+from kitchenscale.files.archives import Member
+from kitchenscale.files.formats import holds_recipes, read_members, read_recipes
+from kitchenscale.files.records import Record, refusal
+from kitchenscale.files.source import Source
+
+STANDARD_INPUT = "-"
+
+
+class Inputs:
+    """The records of `paths`, in order. A folder's files are read in the order of their names, except `leave_out`."""
+
+    def __init__(self, paths: Sequence[str], input_format: str = "auto", leave_out: Path | None = None) -> None:
+        self._format = input_format
+        self._alone = len(paths) == 1 and not Path(paths[0]).is_dir()
+        self._order = [each for path in paths for each in _files_in(path, leave_out)]
+        self._stream: BufferedReader | None = None
+        self._bytes_before = 0
+        self.name = _shown(paths[0]) if self._alone else ""  # else each record's place names its file
+
+    @property
+    def size(self) -> int | None:
+        """In bytes, unless a pipe is among them."""
+        files = [Path(path) for path, wanted in self._order if wanted]
+        return sum(file.stat().st_size for file in files) if all(file.is_file() for file in files) else None
+
+    @property
+    def bytes_read(self) -> int:
+        with suppress(OSError, ValueError):
+            return self._bytes_before + (self._stream.tell() if self._stream else 0)
+        return self._bytes_before
+
+    def __iter__(self) -> Iterator[Record]:
+        """Raises InvalidInput only if nothing can be read. Later damage is a last, refused record."""
+        count = 0
+        try:
+            for count, record in enumerate(self._records(), 1):  # noqa: B007
+                yield record
+        except InvalidInput as error:
+            if not count:
+                raise InvalidInput(f"{self.name or 'the input'}: {error}") from error
+            yield refusal(f"after recipe {count:,}", f"{error}; the rest of the file was not read")
+
+    def _records(self) -> Iterator[Record]:
+        if not self._alone:
+            yield from read_members(self._members(), self._format)
+            return
+        path = self._order[0][0]
+        with self._open(path) as stream:
+            yield from read_recipes(stream, path, self._format)
+            self._passed(path)
+
+    def _members(self) -> Iterator[Member]:
+        for path, wanted in self._order:
+            if not wanted:
+                yield Member(_shown(path))
+                continue
+            try:
+                with self._open(path) as stream:
+                    yield Member(_shown(path), Source(stream, path))
+                    self._passed(path)
+            except (OSError, InvalidInput) as error:
+                yield Member(_shown(path), error=getattr(error, "strerror", None) or str(error))
+
+    def _open(self, path: str) -> BufferedReader:
+        self._stream = open(0, "rb", closefd=False) if path == STANDARD_INPUT else Path(path).open("rb")  # noqa: SIM115
+        return self._stream
+
+    def _passed(self, path: str) -> None:
+        self._bytes_before += Path(path).stat().st_size if Path(path).is_file() else 0
+        self._stream = None
+
+
+def _files_in(path: str, leave_out: Path | None) -> Iterator[tuple[str, bool]]:
+    """Each file, and whether to read it. One that was named is always read."""
+    if path == STANDARD_INPUT or not Path(path).is_dir():
+        yield path, True
+        return
+    for folder, inner, files in os.walk(path):
+        inner[:] = sorted(name for name in inner if not name.startswith("."))
+        for file in (Path(folder, name) for name in sorted(files)):
+            if file.is_file() and not (leave_out and leave_out.exists() and file.samefile(leave_out)):
+                yield str(file), holds_recipes(str(file.relative_to(path)))
+
+
+def _shown(path: str) -> str:
+    return "standard input" if path == STANDARD_INPUT else os.fsencode(path).decode(errors="replace")

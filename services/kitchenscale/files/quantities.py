@@ -1,0 +1,70 @@
+"""Quantities that stand in a field of their own, where a spreadsheet may have changed them."""
+
+import re
+from fractions import Fraction
+from functools import cache
+
+from kitchenscale.files.words import words
+from kitchenscale.reading import fold, plain_text
+from kitchenscale_client import InvalidRecipe
+
+_NUMBER = re.compile(r"[-+]?\d{1,9}(\.\d{1,2}|[.,]0{1,2}|\.0{4,20}|(\.\d{1,20})?[eE][-+]?\d\d?)?", re.A)
+_EXPONENT = re.compile(r"\d{1,9}([.,]\d{1,20})?[eE][-+]?\d\d?", re.A)
+_THOUSANDS = re.compile(r"(?<=\d)[' ](?=\d{3}(?![\d/])(?:$|[.,' ]\d))|(?<=\d)'(?=\d{3}(?!\d))")  # 1 200, or 1'200
+_ERROR = re.compile(r"#[^\W\d][\w/]{1,14}[!?]?$|#{2,}$|err:\d{3}$|=|true$|false$")
+_NEGATIVE = re.compile(r"- ?[.,]?\d|\([\d.,]{1,12}\)$|[\d.,]{1,12}-$")
+_NO_QUANTITY = re.compile(r"[$£€] ?\d|[\d., ]{1,12}[$£€%]$")
+_SHOWN = 40  # characters of a value, in a message
+
+
+@cache
+def _date() -> re.Pattern[str]:
+    month = words("months")
+    return re.compile(
+        rf"(?:\d{{1,2}}[-./ ]{{1,2}}{month}\.?(?:[-./ ]\d{{2,4}})?|{month}\.?[-./ ]{{1,2}}\d{{1,4}}(?:,? \d{{4}})?"
+        r"|\d{1,4}([-./])\d{1,2}\1\d{2,4}|\d{1,2}:\d\d)(?:[ t]?\d{0,2}:\d\d.{0,16})?$"
+    )
+
+
+def read_number(text: str) -> float | None:
+    """The number, if the text is one and means the same in every language."""
+    number = _NUMBER.fullmatch(text.strip())
+    return float(number[0].replace(",", ".")) if number else None
+
+
+def check_cell(what: str, text: str) -> None:
+    """Refuses an error value or a date, which a spreadsheet leaves where a number was typed."""
+    if text.isdecimal():
+        return
+    plain = fold(plain_text(text[:_SHOWN]))
+    if _ERROR.match(plain):
+        raise InvalidRecipe(f'{what} is "{text[:_SHOWN]}", a formula or its error: put the number there')
+    if _date().match(plain):
+        raise InvalidRecipe(
+            f'{what} is "{text[:_SHOWN]}", a date: spreadsheets make one of 1/2 or 2-3, unless the cell is text'
+        )
+
+
+def read_quantity(text: str, name: str) -> str:
+    """The quantity, spelt as an ingredient line would. Raises InvalidRecipe where that line would be misread."""
+    what, plain = f'the quantity of "{name[:_SHOWN]}"', plain_text(text)
+    check_cell(what, text)
+    if _NEGATIVE.match(plain):
+        raise InvalidRecipe(f'{what} is "{text[:_SHOWN]}", which is negative')
+    if _NO_QUANTITY.match(plain):
+        raise InvalidRecipe(f'{what} is "{text[:_SHOWN]}", a price or a share: give an amount')
+    if _EXPONENT.fullmatch(plain):
+        return write_value(float(plain.replace(",", ".")))
+    return _THOUSANDS.sub("", plain) if _THOUSANDS.search(plain) else text.strip()
+
+
+def write_value(value: float) -> str:
+    """An app's number, written so that every language reads it alike: "1.125" could be thousands."""
+    if not 0 < value < 1e15:
+        return f"{value:g}"
+    whole, part = divmod(value, 1)
+    fraction = Fraction(part).limit_denominator(8)
+    if fraction.denominator in (3, 8) and abs(fraction - part) < 0.004:
+        return f"{whole:.0f} {fraction}" if whole else str(fraction)
+    text = f"{value:.6f}".rstrip("0").rstrip(".")
+    return f"{text}0" if whole and len(text.partition(".")[2]) == 3 else text
