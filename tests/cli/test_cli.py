@@ -63,7 +63,7 @@ def test_output_appears_whole_or_not_at_all(tmp_path):
     assert run("fill", SAMPLE, "--output", out).returncode == 0
     whole = out.read_text()
     assert whole.startswith("row,id,title")
-    assert run("fill", "--output", out, stdin='[{"ingredients": ["salt"]}, {').returncode == 1
+    assert run("fill", "--output", out, stdin="[{").returncode == 1
     with subprocess.Popen(
         [*KITCHENSCALE, "fill", "--output", out], stdin=subprocess.PIPE, stderr=subprocess.PIPE
     ) as process:

@@ -9,6 +9,7 @@ import click
 
 from kitchenscale.cli.settings import FILE, FOLDER, POSITIVE, device_setting, setting, together
 from kitchenscale.errors import SetupError
+from kitchenscale.measures.units import REGIONS
 from kitchenscale_client import TLS, Client, Options, Unavailable
 from kitchenscale_client.enums import UNIT
 from kitchenscale_client.methods import Methods
@@ -39,7 +40,13 @@ source_settings = together(
     model_settings,
     foods_setting,
 )
+language_setting = setting("--language", metavar="TAG", help='Such as "de"; found from each recipe if unset.')
+region_setting = setting(
+    "--region", type=click.Choice(REGIONS), help="Whose cups and spoons are meant; us for English, or else metric."
+)
 option_settings = together(
+    language_setting,
+    region_setting,
     setting("--system", type=click.Choice(["us", "metric"]), help="Units to use; the recipe's likely ones if unset."),
     setting("--types", metavar="LIST", help="Types that an estimate may have, out of volume,weight,count."),
     setting("--unit", type=click.Choice(list(UNIT.number)), metavar="UNIT", help="Pins every estimate's unit."),
@@ -52,8 +59,9 @@ def read_types(text: str | None) -> list[str]:
 
 
 def chosen_options(settings: dict[str, Any]) -> Options:
-    types = read_types(settings["types"])
-    return Options(system=settings["system"], types=types, unit=settings["unit"], style=settings["style"])
+    """A command that lacks a setting leaves it unset."""
+    names = ("system", "unit", "style", "region", "sensitivity", "measure_by")
+    return Options(types=read_types(settings["types"]), **{name: settings[name] for name in names if name in settings})
 
 
 def read_token(path: Path | None) -> str | None:
@@ -80,6 +88,8 @@ def connect(settings: dict[str, Any]) -> Iterator[Methods]:
         ) as engine:
             yield engine
         return
+    if settings.get("foods"):
+        click.echo("kitchenscale: --foods has no effect with --target: give it to the orchestrator", err=True)
     try:
         client = Client(target, tls=client_tls(settings), token=read_token(settings["token_file"]))
     except ValueError as error:

@@ -1,85 +1,178 @@
-"""What the commands that take a file of recipes share: their settings, their output and their progress bar."""
+"""What the commands that take files of recipes share: their settings, and the run from input to output."""
 
-import io
-import os
-import signal
-import stat
+import hashlib
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import click
 
 from kitchenscale.cli.connection import chosen_options, connect, option_settings, source_settings
-from kitchenscale.cli.settings import setting, together
-from kitchenscale.errors import InvalidInput
-from kitchenscale.files.formats import INPUT_FORMATS, read_recipes
+from kitchenscale.cli.progress_bar import progress_bar
+from kitchenscale.cli.settings import Decorator, setting, together
+from kitchenscale.cli.stopping import clean_stop, tell
+from kitchenscale.files.formats import INPUT_FORMATS
 from kitchenscale.files.jobs import Many, One, answer_records
-from kitchenscale.files.writers import WRITERS, printable
-from kitchenscale.storage import atomic_file
+from kitchenscale.files.outages import Patience
+from kitchenscale.files.output import StreamOutput, open_output
+from kitchenscale.files.paths import STANDARD_INPUT, Inputs
+from kitchenscale.files.records import Record
+from kitchenscale.files.source import suffix_of
+from kitchenscale.files.writers import SUFFIXES, WRITERS, Layout, Writer
 from kitchenscale_client import Options
 from kitchenscale_client.methods import Methods
 
 SOME_REFUSED = 3  # the exit status
-_FORMAT_OF = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".txt": "text", ".md": "text"}
 RECIPE_TIMEOUT = 60.0  # seconds
+_PATIENCE, _PATIENCE_AT_FIRST = 300.0, 3.0
+_NEVER_WRITTEN = {".xlsx", ".xls", ".ods", ".zip", ".bz2", ".xz", ".zst", ".html", ".htm", ".xml", ".yaml", ".yml",
+                  ".pdf", ".docx", ".parquet", ".cook", ".mmf", ".paprikarecipes"}  # fmt: skip
+_NO_EFFECT_ON_ANSWERS = ("files", "output", "patience", "target", "threads", "token_file", "tls")
+
+input_settings = together(
+    click.argument("files", type=click.Path(exists=True, allow_dash=True), nargs=-1),
+    setting(
+        "--input-format",
+        type=click.Choice(INPUT_FORMATS),
+        default="auto",
+        metavar="FORMAT",
+        help=f"One of {', '.join(INPUT_FORMATS)}. csv covers TSV; json, JSON-LD and the apps' exports.",
+    ),
+    setting(
+        "--patience",
+        type=click.FloatRange(0),
+        metavar="SECONDS",
+        help=f"How long to ride out an outage. If unset, {_PATIENCE:g}, or {_PATIENCE_AT_FIRST:g} before any answer.",
+    ),
+)
+
+
+def output_settings(formats: list[str], output_help: str) -> Decorator:
+    return together(
+        setting("--format", type=click.Choice(formats), help="Of the output: by --output's ending, or else a table."),
+        setting("--output", type=click.Path(dir_okay=False, path_type=Path), help=output_help),
+    )
+
 
 file_settings = together(
-    click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True), default="-"),
-    setting("--input-format", type=click.Choice(INPUT_FORMATS), default="auto", help="csv covers TSV; json, JSON-LD."),
-    setting("--format", type=click.Choice(list(WRITERS)), help="Of the output: by --output's ending, or else a table."),
-    setting("--output", type=click.Path(dir_okay=False, path_type=Path), help="A file; it appears only when whole."),
+    input_settings,
+    output_settings(list(WRITERS), "A file; it appears only when whole. Run a stopped job again to resume it."),
     option_settings,
+    setting("--measure-by", type=click.Choice(["weight", "volume"]), help='Shows "2 cups flour" in grams, or back.'),
+    setting(
+        "--total-grams",
+        type=click.FloatRange(0, min_open=True),
+        help="Each recipe's weight; the estimates add up to it.",
+    ),
     source_settings,
 )
 
 
-def run_file_job(settings: dict[str, Any], calls: Callable[[Methods, Options], tuple[One, Many | None]]) -> int:
+def run_file_job(
+    settings: dict[str, Any], calls: Callable[[Methods, Options], tuple[One, Many | None]], weighed: bool = False
+) -> int:
     """`calls` gives the ways to ask for one recipe and for a batch. The exit status is returned."""
-    path, output, options = settings["file"], settings["output"], chosen_options(settings)
-    name = "standard input" if path == "-" else printable(click.format_filename(path))
-    chosen = settings["format"] or _FORMAT_OF.get(output.suffix.lower() if output else "", "table")
-    if output and path != "-" and output.exists() and output.samefile(path):
+    paths, options = settings["files"] or [STANDARD_INPUT], chosen_options(settings)
+    kind = output_format(settings, paths, list(WRITERS))
+    inputs = Inputs(paths, settings["input_format"], leave_out=settings["output"])
+    terminal = not settings["output"] and sys.stdout.isatty()
+    typed = STANDARD_INPUT in paths and sys.stdin.isatty()
+    with clean_stop(), ExitStack() as stack:
+        output = stack.enter_context(opened_output(settings))
+        one, many = calls(stack.enter_context(connect(settings)), options)
+        patient = stack.enter_context(closing(patience(settings)))
+        advance = stack.enter_context(progress_bar(inputs, wanted=not (terminal or typed)))
+        records = with_settings(inputs, settings)
+        first = list(islice(records, 2))
+        writer = WRITERS[kind](Layout(terminal, weighed, single=len(first) == 1))
+        remaining = _remaining(output, chain(first, records))
+        answers = stack.enter_context(closing(answer_records(remaining, patient(one), many and patient(many))))
+        for record, result in answers:
+            entry = writer.entry(output.progress.done + 1, record, result)
+            output.add(record, entry and _before_entry(writer, output) + entry, refused=result is None)
+            advance(output.progress.done)
+            report(inputs, record)
+        output.write(writer.closing if output.progress.size else writer.opening + writer.closing)
+    return exit_status(output.progress.done, output.progress.refused)
+
+
+def with_settings(inputs: Inputs, settings: dict[str, Any]) -> Iterator[Record]:
+    """The records, with what the flags say of every recipe."""
+    said = {name: settings[name] for name in ("language", "total_grams") if settings.get(name)}
+    for record in inputs:
+        yield record._replace(recipe=replace(record.recipe, **said)) if said and record.recipe else record
+
+
+def _before_entry(writer: Writer, output: StreamOutput) -> str:
+    return writer.between if output.progress.size else writer.opening
+
+
+def _remaining(output: StreamOutput, records: Iterator[Record]) -> Iterator[Record]:
+    had_begun = output.progress.done
+    remaining = output.remaining(records)
+    if output.progress.done:
+        tell(f"resuming after the {had_begun:,} recipes that an earlier run answered")
+    elif had_begun:
+        tell("starting anew: an earlier run was stopped, but it read other recipes")
+    return remaining
+
+
+def output_format(settings: dict[str, Any], paths: list[str], formats: list[str]) -> str:
+    """Refuses an --output that would destroy an input, or whose name promises a format that is not written."""
+    output: Path | None = settings["output"]
+    if output and output.exists() and any(path != STANDARD_INPUT and output.samefile(path) for path in paths):
         raise click.UsageError("--output is the input file, whose other fields would be lost")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the partial output is removed
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
-    total = refused = 0
-    with ExitStack() as stack:
-        stream = stack.enter_context(open(0 if path == "-" else path, "rb", closefd=path != "-"))
-        source = stack.enter_context(connect(settings))
-        advance = stack.enter_context(_progress(stream))
-        writer = WRITERS[chosen](stack.enter_context(atomic_file(output)) if output else sys.stdout)
-        rows = read_recipes(stream, path, settings["input_format"])
-        try:
-            for row, result in stack.enter_context(closing(answer_records(rows, *calls(source, options)))):
-                writer.write(row, result)
-                total, refused = total + 1, refused + (result is None)
-                advance(total)
-                if result is None:
-                    print(f"kitchenscale: {name}, {row.place}: {printable(row.error)}", file=sys.stderr)
-        except InvalidInput as error:
-            raise InvalidInput(f"{name}: {error}") from error
-    if refused and total > 1:
-        print(f"kitchenscale: {refused:,} of {total:,} recipes were refused", file=sys.stderr)
-    return SOME_REFUSED if refused else 0
+    suffix = suffix_of(output.name) if output else ""
+    named = SUFFIXES.get(suffix, "table")
+    if suffix in _NEVER_WRITTEN or (not settings["format"] and named not in formats):
+        endings = ", ".join(ending for ending, kind in SUFFIXES.items() if kind in formats and kind != "table")
+        raise click.UsageError(f"--output cannot be written as {suffix}: use one of {endings}, with or without .gz")
+    return str(settings["format"] or named)
 
 
 @contextmanager
-def _progress(stream: io.BufferedReader) -> Iterator[Callable[[int], None]]:
-    """On a terminal, a bar over the file's bytes. It is told how many recipes are done."""
-    if not sys.stderr.isatty() or stream.isatty():
-        yield lambda _: None
+def opened_output(settings: dict[str, Any]) -> Iterator[StreamOutput]:
+    if not settings["output"]:
+        yield StreamOutput(sys.stdout.buffer, sys.stdout.encoding if sys.stdout.isatty() else "utf-8")
         return
-    from rich.console import Console
-    from rich.progress import Progress
+    with open_output(settings["output"], _job(settings)) as output:
+        try:
+            yield output
+        except BaseException:
+            if output.progress.digest:
+                tell(f"{output.progress.done:,} recipes are kept: run the same command again to go on")
+            raise
 
-    about = os.fstat(stream.fileno())
-    size = about.st_size if stat.S_ISREG(about.st_mode) else None
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
-        task = bar.add_task("0 recipes", total=size)
-        yield lambda done: bar.update(
-            task, description=f"{done:,} recipes", completed=size and os.lseek(stream.fileno(), 0, os.SEEK_CUR)
-        )
+
+def _job(settings: dict[str, Any]) -> str:
+    """A digest of all that decides the answers. A setting that is not given leaves it as it is in every release."""
+    digest = hashlib.sha256(str(click.get_current_context().command.name).encode())
+    for name, value in sorted(settings.items()):
+        if value is not None and value is not False and not name.startswith(_NO_EFFECT_ON_ANSWERS):
+            digest.update(ascii((name, value)).encode())
+            digest.update(value.read_bytes() if isinstance(value, Path) and value.is_file() else b"")
+    return digest.hexdigest()
+
+
+def patience(settings: dict[str, Any]) -> Patience:
+    if (seconds := settings["patience"]) is None:
+        return Patience(_PATIENCE, _PATIENCE_AT_FIRST, tell)
+    return Patience(seconds, seconds, tell)
+
+
+def report(inputs: Inputs, record: Record) -> None:
+    name = f"{inputs.name}, " if inputs.name else ""
+    for note in record.notes:
+        tell(f"{inputs.name}: {note}" if inputs.name else note)
+    if record.error:
+        tell(f"{name}{record.place}: {record.error}")
+
+
+def exit_status(total: int, refused: int) -> int:
+    if refused and total > 1:
+        tell(f"{refused:,} of {total:,} recipes were refused")
+    return SOME_REFUSED if refused else 0

@@ -10,7 +10,7 @@ from kitchenscale.cli.file_job import RECIPE_TIMEOUT, file_settings, run_file_jo
 @click.command()
 @file_settings
 def fill(**settings: Any) -> int:
-    """Estimate the missing amounts of the recipes in FILE, or on standard input."""
+    """Estimate the missing amounts of the recipes in FILES, which may be folders, or on standard input."""
     return run_file_job(
         settings,
         lambda source, options: (

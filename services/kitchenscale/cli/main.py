@@ -12,7 +12,20 @@ from kitchenscale import __version__
 from kitchenscale.errors import Failure
 from kitchenscale_client import KitchenScaleError
 
-_OWN_COMMANDS = ("predict", "info", "fill", "check", "rescale", "serve", "up", "bench")  # each in a module of its name
+# Each is in a module of its name.
+_OWN_COMMANDS = (
+    "predict",
+    "info",
+    "fill",
+    "check",
+    "rescale",
+    "weigh",
+    "shopping-list",
+    "foods",
+    "serve",
+    "up",
+    "bench",
+)
 _PLUGINS = "kitchenscale.commands"  # the entry points of the commands that need torch
 
 
@@ -25,7 +38,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         command: click.Command | None = None
         if cmd_name in _OWN_COMMANDS:
-            command = getattr(import_module(f"kitchenscale.cli.{cmd_name}"), cmd_name)
+            name = cmd_name.replace("-", "_")
+            command = getattr(import_module(f"kitchenscale.cli.{name}"), name)
         elif plugin := _plugins().get(cmd_name):
             command = plugin.load()
         return command

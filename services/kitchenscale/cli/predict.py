@@ -31,7 +31,8 @@ def predict(
     **settings: Any,
 ) -> None:
     """Estimate how much of one INGREDIENT a dish needs."""
-    recipe, options = Recipe(others, title=title, tags=tags, servings=servings), chosen_options(settings)
+    recipe = Recipe(others, title=title, tags=tags, servings=servings, language=settings["language"] or "")
+    options = chosen_options(settings)
     with connect(settings) as source:
         answer = source.predict_ingredient(ingredient, recipe, options)
     if as_json:

@@ -1,0 +1,129 @@
+"""`kitchenscale shopping-list`."""
+
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+from kitchenscale.cli.connection import connect, language_setting, region_setting, source_settings
+from kitchenscale.cli.file_job import (
+    RECIPE_TIMEOUT,
+    exit_status,
+    input_settings,
+    opened_output,
+    output_format,
+    output_settings,
+    patience,
+    report,
+    with_settings,
+)
+from kitchenscale.cli.settings import CommaList, setting
+from kitchenscale.cli.sizes import chosen_size, size_settings
+from kitchenscale.cli.stopping import clean_stop
+from kitchenscale.errors import InvalidInput
+from kitchenscale.files.outages import Patience
+from kitchenscale.files.paths import STANDARD_INPUT, Inputs
+from kitchenscale.files.records import Record
+from kitchenscale.files.writers.shopping import SHOPPING_WRITERS, ShoppingList
+from kitchenscale_client import InvalidRecipe, Options, ShoppingItem, SizedRecipe
+from kitchenscale_client.methods import Methods
+
+_SIZE = re.compile(r"(?P<name>.+)= ?(?P<times>x)?(?P<number>\d+(?:\.\d+)?) ?(?P<what>x|pieces|servings)?", re.I)
+_MOST_RECIPES = 1000
+
+
+class _Wanted(NamedTuple):
+    record: Record
+    sized: SizedRecipe
+
+
+@click.command("shopping-list")
+@setting(
+    "--size", "sizes", type=CommaList(), multiple=True, metavar="RECIPE=SIZE",
+    help='One recipe\'s size, by its title, id or file: "Curry=8" (servings), "Curry=2x" or "Buns=24 pieces".',
+)  # fmt: skip
+@size_settings
+@input_settings
+@output_settings(list(SHOPPING_WRITERS), "A file; it appears only when whole.")
+@setting("--system", type=click.Choice(["us", "metric"]), default="metric", help="Units to use.")
+@language_setting
+@region_setting
+@source_settings
+def shopping_list(sizes: tuple[str, ...], **settings: Any) -> int:
+    """Sum the foods of the recipes in FILES by aisle. --servings, --pieces or --factor is for those with no --size."""
+    paths, options = (
+        settings["files"] or [STANDARD_INPUT],
+        Options(system=settings["system"], region=settings["region"]),
+    )
+    write = SHOPPING_WRITERS[output_format(settings, paths, list(SHOPPING_WRITERS))]
+    own_sizes, size = dict(map(_read_size, sizes)), chosen_size(settings)
+    inputs = Inputs(paths, settings["input_format"], leave_out=settings["output"])
+    with clean_stop(), opened_output(settings) as output:
+        records = list(_at_most(with_settings(inputs, settings), inputs))
+        wanted = _sized(records, inputs, own_sizes, size)
+        with connect(settings) as source, closing(patience(settings)) as patient:
+            items, wanted = _build(source, patient, wanted, options, inputs)
+        if not wanted:
+            raise InvalidInput("no recipe could be used")
+        names = [each.sized.recipe.title or each.sized.recipe.id or each.record.place for each in wanted]
+        output.write(write(ShoppingList(items, names, terminal=not settings["output"] and sys.stdout.isatty())))
+    return exit_status(len(records), len(records) - len(wanted))
+
+
+def _read_size(text: str) -> tuple[str, dict[str, Any]]:
+    if not (found := _SIZE.fullmatch(text.strip())):
+        raise click.BadParameter(f'"{text}" is not like "Curry=8", "Curry=2x" or "Buns=24 pieces"', param_hint="--size")
+    what = (found["times"] or found["what"] or "servings").lower()
+    return found["name"].strip().casefold(), {"factor" if what == "x" else what: float(found["number"])}
+
+
+def _at_most(records: Iterator[Record], inputs: Inputs) -> Iterator[Record]:
+    for count, record in enumerate(records, 1):
+        if count > _MOST_RECIPES:
+            raise InvalidInput(f"a shopping list is for at most {_MOST_RECIPES:,} recipes")
+        report(inputs, record)
+        yield record
+
+
+def _sized(
+    records: list[Record], inputs: Inputs, own_sizes: dict[str, dict[str, Any]], size: dict[str, Any]
+) -> list[_Wanted]:
+    wanted, unused = [], set(own_sizes)
+    for record in records:
+        file = inputs.name or record.place.rpartition(", ")[0]
+        known_as = [str(record.id), record.recipe.title if record.recipe else "", file, Path(file).name]
+        named = [name for name in map(str.casefold, known_as) if name in own_sizes]
+        unused -= set(named)
+        if record.recipe:
+            wanted.append(_Wanted(record, SizedRecipe(record.recipe, **(own_sizes[named[0]] if named else size))))
+    if unused:
+        raise click.BadParameter(f'no recipe has the title, id or file "{min(unused)}"', param_hint="--size")
+    return wanted
+
+
+def _build(
+    source: Methods, patient: Patience, wanted: list[_Wanted], options: Options, inputs: Inputs
+) -> tuple[list[ShoppingItem], list[_Wanted]]:
+    """The list, and the recipes that it is for. One refusal fails the call, so those are found and left out."""
+
+    def build(recipes: list[_Wanted]) -> list[ShoppingItem]:
+        return source.build_shopping_list([each.sized for each in recipes], options) if recipes else []
+
+    def is_accepted(each: _Wanted) -> bool:
+        size: dict[str, Any] = each.sized.size
+        try:
+            source.weigh_recipe(each.sized.recipe, options, **size, timeout=RECIPE_TIMEOUT)
+        except InvalidRecipe as error:
+            report(inputs, each.record._replace(error=str(error), notes=()))
+            return False
+        return True
+
+    try:
+        return patient(build)(wanted), wanted
+    except InvalidRecipe:
+        accepted = list(filter(patient(is_accepted), wanted))
+        return patient(build)(accepted), accepted

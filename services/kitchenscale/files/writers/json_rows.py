@@ -1,0 +1,64 @@
+"""JSON Lines and JSON: an object for each recipe, with each ingredient's fields side by side."""
+
+import json
+from typing import Any
+
+from kitchenscale.files.records import Record
+from kitchenscale.files.writers.base import Writer, directions, yield_text
+from kitchenscale.files.writers.nutrition import CAVEAT
+from kitchenscale_client import Line, Result
+
+_OF_EXPECTED = ("unit", "value", "text", "amount", "low", "high", "low_text", "high_text")
+
+
+def fields_of(answer: Any) -> dict[str, Any]:
+    """One level of a dataclass of the client's; far quicker than `asdict`."""
+    return {name: getattr(answer, name) for name in answer.__slots__}
+
+
+def as_json(value: object) -> str:
+    return json.dumps(value, default=fields_of)
+
+
+def line_fields(line: Line) -> dict[str, Any]:
+    fields: dict[str, Any] = {"line": line.line, "name": line.name, "source": line.source, "display": line.display}
+    for part in (line.measure, line.estimate, line.check, line.weight):
+        fields |= fields_of(part) if part else {}
+    if line.check:
+        fields["expected"] = {name: getattr(line.check.expected, name) for name in _OF_EXPECTED}
+    return fields | {"warnings": line.warnings} | ({"parts": line.parts} if line.parts else {})
+
+
+def _recipe_fields(record: Record, result: Result | None) -> dict[str, Any]:
+    if result is None:
+        return {"id": record.id, "error": record.error, "place": record.place}
+    fields = {
+        "id": record.id,
+        "title": result.title,
+        "servings": result.servings,
+        "language": result.language,
+        "ingredients": [line_fields(line) for line in result.ingredients],
+        "warnings": result.warnings,
+        "model_versions": result.model_versions,
+    }
+    if result.weight:
+        fields |= fields_of(result.weight) | {"caveat": CAVEAT}
+    optional = {
+        "yield": yield_text(record, result),
+        "makes": result.makes,
+        "directions": directions(record),
+        "set_aside": record.set_aside,
+    }
+    return fields | {name: value for name, value in optional.items() if value}
+
+
+class JsonLinesWriter(Writer):
+    def entry(self, number: int, record: Record, result: Result | None) -> str:
+        return as_json(_recipe_fields(record, result)) + "\n"
+
+
+class JsonWriter(Writer):
+    opening, between, closing = "[\n", ",\n", "\n]\n"
+
+    def entry(self, number: int, record: Record, result: Result | None) -> str:
+        return as_json(_recipe_fields(record, result))

@@ -1,0 +1,76 @@
+"""CSV and TSV: a row for each ingredient. `row` numbers the recipes."""
+
+import csv
+import io
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from kitchenscale.files.records import Record
+from kitchenscale.files.writers.base import Layout, Writer, likely_range, printable, yield_text
+from kitchenscale.files.writers.json_rows import fields_of, line_fields
+from kitchenscale.files.writers.nutrition import NUTRIENTS
+from kitchenscale_client import Line, LineWeight, Result
+
+_COLUMNS = ("row", "id", "title", "servings", "line", "name", "source", "type", "unit", "value", "text", "amount",
+            "low", "high", "discretionary", "suspect", "expected", "warnings", "error", "yield", "language", "display",
+            "preparation", "optional", "slip", "corrected_line")  # fmt: skip
+_OF_WEIGHT = ("food", "food_name", "usda_id", "match", "basis", "rule")
+_INTERVALS = ("grams", "eaten_grams", *NUTRIENTS, "kcal_per_serving")
+_ENDS = {"": "value", "_low": "low", "_high": "high"}
+
+
+def delimited(rows: Iterable[Sequence[object]], delimiter: str) -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows([map(_cell, row) for row in rows])
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return f"{value:.10g}"
+    if isinstance(value, str):
+        text = printable(value)
+        return f"'{text}" if text.lstrip().startswith(tuple("=+-@＝＋－＠")) else text  # a spreadsheet would run it
+    return value
+
+
+class CsvWriter(Writer):
+    delimiter = ","
+
+    def __init__(self, layout: Layout) -> None:
+        super().__init__(layout)
+        figures = [name + end for name in _INTERVALS for end in _ENDS]
+        self._columns = [*_COLUMNS, *_OF_WEIGHT, *figures] if layout.weighed else [*_COLUMNS]
+        self.opening = delimited([self._columns], self.delimiter)
+
+    def entry(self, number: int, record: Record, result: Result | None) -> str:
+        rows: list[Mapping[str, Any]] = [{"row": number, "id": record.id, "error": f"{record.place}: {record.error}"}]
+        if result:
+            recipe = {"row": number, "id": record.id, "title": result.title, "servings": result.servings}
+            recipe |= {"yield": yield_text(record, result), "language": result.language}
+            rows = [recipe | _cells(line, result) for line in result.ingredients]
+        return delimited(([row.get(name) for name in self._columns] for row in rows), self.delimiter)
+
+
+class TsvWriter(CsvWriter):
+    delimiter = "\t"
+
+
+def _cells(line: Line, result: Result) -> dict[str, Any]:
+    cells = line_fields(line) | {
+        "expected": likely_range(line.check.expected) if line.check else None,
+        "warnings": " ".join(warning.code for warning in line.warnings + result.warnings),
+    }
+    if line.parts:
+        cells |= {"preparation": line.parts.preparation, "optional": line.parts.optional}
+    return cells | _weight_cells(line.weight, result) if line.weight else cells
+
+
+def _weight_cells(weight: LineWeight, result: Result) -> dict[str, Any]:
+    food, serving = weight.food, result.weight and result.weight.per_serving
+    intervals = {"grams": weight.grams, "eaten_grams": weight.eaten_grams, "kcal_per_serving": serving and serving.kcal}
+    intervals |= fields_of(weight.nutrition) if weight.nutrition else {}
+    cells = {name + end: getattr(each, field, None) for name, each in intervals.items() for end, field in _ENDS.items()}
+    return cells | {"food": food.id, "food_name": food.name, "usda_id": food.usda_id, "match": food.match}

@@ -1,0 +1,72 @@
+import csv
+import json
+import re
+
+import pytest
+
+from support.processes import ROOT, run
+
+BREAD = {"id": "b", "title": "Bread", "servings": 4, "ingredients": ["500 g flour", "For the top:", "1 egg", "salt"]}
+BUNS = {"id": "n", "title": "Buns", "yield": "12 buns", "ingredients": ["200 g flour", "2 eggs"]}
+
+
+@pytest.fixture
+def ask(stack):
+    def ask(*arguments, recipes=(BREAD,)):
+        lines = "".join(json.dumps(recipe) + "\n" for recipe in recipes)
+        return run(*arguments, "--target", stack["orchestrator"].address, stdin=lines)
+
+    return ask
+
+
+def test_weigh_gives_grams_and_nutrition_with_their_ranges(ask):
+    answer = json.loads(ask("weigh", "--format=jsonl").stdout)
+    flour, heading, _, salt = answer["ingredients"]
+    assert (flour["grams"]["value"], "flour" in flour["food"]["name"].lower(), "grams" in heading) == (500, True, False)
+    assert salt["grams"]["low"] < salt["grams"]["value"] < salt["grams"]["high"]
+    energy = answer["per_serving"]["kcal"]
+    assert 400 < energy["low"] < energy["value"] < energy["high"] < 550
+    assert {"protein", "fat", "carbohydrate", "sodium_mg"} < answer["per_serving"].keys()
+
+
+def test_weighs_table_and_csv(ask):
+    table = ask("weigh").stdout
+    assert re.search(r"500 g +flour +500 .* 1,[78]\d\d", table)
+    assert ("Per serving" in table, "no basis for a legal label or a medical diet" in table) == (True, True)
+    flour = next(csv.DictReader(ask("weigh", "--format=csv", "--servings=8").stdout.splitlines()))
+    assert (flour["grams"], float(flour["kcal"])) == ("1000", pytest.approx(3640, rel=0.05))
+
+
+def test_a_size_in_pieces_shown_by_weight(ask):
+    cookies = ROOT / "examples/oat-cookies.cook"
+    text = ask("rescale", cookies, "--pieces=48", "--measure-by=weight", "--format=text").stdout
+    assert re.search(r"48 cookies.*\n2[45]\d g flour\n.*Method\nBeat the butter", text, re.S)
+
+
+def test_a_region_a_language_and_a_total_weight(ask):
+    recipe = {"ingredients": ["1 tbsp oil", "rice", "peas"]}
+    answer = json.loads(ask("weigh", "--format=jsonl", "--region=au", "--total-grams=900", recipes=[recipe]).stdout)
+    assert (answer["ingredients"][0]["amount"], answer["eaten_grams"]["value"]) == (20, pytest.approx(900, rel=0.03))
+    assert json.loads(ask("fill", "--format=jsonl", "--language=nl").stdout)["language"] == "nl"
+
+
+def test_a_shopping_list_has_each_recipe_at_its_own_size(ask):
+    done = ask("shopping-list", "--format=json", "--factor=2", "--size=buns=36 pieces", recipes=[BREAD, BUNS])
+    items = {item["lines"][0]: item for item in json.loads(done.stdout)}
+    flour, eggs = (next(item for line, item in items.items() if word in line) for word in ("flour", "egg"))
+    assert (flour["grams"]["value"], flour["recipes"], eggs["pieces"]) == (1600, ["Bread", "Buns"], 8)
+
+
+def test_a_shopping_list_names_the_recipe_that_it_leaves_out(ask):
+    done = ask("shopping-list", "--format=csv", "--servings=8", recipes=[BREAD, BUNS])
+    assert (done.returncode, "line 2" in done.stderr) == (3, True)
+    assert {row["recipes"] for row in csv.DictReader(done.stdout.splitlines())} == {"Bread"}
+    assert 'title, id or file "rolls"' in ask("shopping-list", "--size=Rolls=2x").stderr
+    assert re.search(r"500 g .*flour +Bread", ask("shopping-list").stdout)
+
+
+def test_foods_lists_ids_that_pin_a_line(ask):
+    food = ask("foods", "butter").stdout.split("\t")[0]
+    recipe = {"ingredients": [{"line": "100 g spread", "food": food}]}
+    (line,) = json.loads(ask("weigh", "--format=jsonl", recipes=[recipe]).stdout)["ingredients"]
+    assert (line["food"]["id"], line["food"]["match"]) == (food, "pinned")
