@@ -3,33 +3,24 @@
 python -m benchmarks.common_words LANGUAGE COUNT RECIPES.jsonl.gz...
 """
 
-import gzip
-import json
 import sys
 import textwrap
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks.reading import recipes_by_language
 from kitchenscale.reading import plain_text
-from kitchenscale.reading.vocabulary import ENGLISH, WORD
+from kitchenscale.reading.vocabulary import WORD
 
 _FEWEST_RECIPES = 4
 
 
-def read_recipes(paths: list[Path]) -> Iterator[dict[str, object]]:
-    """Each recipe of some gzipped JSON Lines files. One that names no `language` is English."""
-    for path in paths:
-        with gzip.open(path, "rt", encoding="utf-8") as rows:
-            yield from ({"language": ENGLISH} | json.loads(row) for row in rows)
-
-
 def main() -> None:
-    language, count, *paths = sys.argv[1:]
+    language, count, *corpora = sys.argv[1:]
     recipes_with: Counter[str] = Counter()
-    for recipe in read_recipes([Path(path) for path in paths]):
-        if recipe["language"] == language and isinstance(lines := recipe["ingredients"], list):
-            recipes_with.update(sorted(set(WORD.findall(plain_text(" ".join(lines)).lower()))))
+    for corpus in corpora:
+        for recipe in recipes_by_language(Path(corpus)).get(language, []):
+            recipes_with.update(sorted(set(WORD.findall(plain_text(" ".join(recipe["ingredients"])).lower()))))
     words = [word for word, recipes in recipes_with.most_common(int(count)) if recipes >= _FEWEST_RECIPES]
     print(textwrap.fill(" ".join(words), 120))
 

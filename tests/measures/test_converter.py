@@ -106,12 +106,16 @@ def test_a_pinned_unit_is_kept(amount, unit):
     ("value", "unit", "system", "text"),
     [(48, "teaspoon", "us", "1 cup"), (5, "tablespoon", "us", "5 tablespoons"), (1 / 8, "cup", "us", "2 tablespoons"),
      (32, "ounce", "us", "2 lb"), (1250, "g", "metric", "1.25 kg"), (1, "lb", "metric", "455 g"),
-     (2, "pinch", "us", "2 pinches"), (1.5, "piece", "us", "1 1/2"), (0.3, "g", "metric", "0.3 g")],
+     (2, "pinch", "us", "2 pinches"), (1.5, "piece", "us", "1 1/2"), (0.3, "g", "metric", "0.3 g"),
+     (8, "teaspoon", "us", "8 teaspoons"), (22, "tablespoon", "us", "1 3/8 cups"), (22.5, "ml", "metric", "22.5 ml"),
+     (1 / 32, "teaspoon", "us", "1/2 pinch"), (8, "cl", "metric", "8 cl"), (1, "cup", "metric", "235 ml")],
 )  # fmt: skip
 def test_rescaling_chooses_the_unit_anew(value, unit, system, text):
     assert rescaled(value * UNITS[unit].size, unit, system).text == text
 
 
-@given(usual, st.sampled_from(["cup", "teaspoon", "g", "lb", "piece"]), systems)
-def test_rescaling_stays_close(amount, unit, system):
-    assert 0.8 < rescaled(amount, unit, system).amount / amount < 1.25
+@given(amounts, st.sampled_from(sorted(UNITS)), systems)
+def test_rescaling_stays_within_three_percent(amount, unit, system):
+    shown = rescaled(amount, unit, system)
+    assert shown.amount == pytest.approx(amount, rel=0.026)
+    assert number_in(shown.text) == pytest.approx(shown.value)

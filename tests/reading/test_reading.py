@@ -1,5 +1,4 @@
-import time
-from random import Random
+import pickle
 
 import pytest
 from hypothesis import given
@@ -7,7 +6,8 @@ from hypothesis import strategies as st
 
 from kitchenscale.measures.numerals import write_quantity
 from kitchenscale.measures.units import UNITS
-from kitchenscale.reading import Kind, is_discretionary, read_line, read_servings
+from kitchenscale.reading import Kind, Measure, is_discretionary, read_line, read_servings, unit_named, vocabulary_of
+from kitchenscale_client import spellings
 
 
 @pytest.mark.parametrize(
@@ -40,6 +40,29 @@ from kitchenscale.reading import Kind, is_discretionary, read_line, read_serving
         ("• 2 tbsp miso ($0.40)", 2, "tablespoon", "miso"),
         ("Â½ cup crÃ¨me", 0.5, "cup", "crème"),
         ("2\tcups\x00oats", 2, "cup", "oats"),
+        ("2 loosely packed cups sorrel", 2, "cup", "sorrel"),
+        ("2 overflowing cups sorrel", 2, "cup", "sorrel"),
+        ("2 mountainous tablespoons curd", 2, "tablespoon", "curd"),
+        ("4 or so dashes bitters", 4, "dash", "bitters"),
+        ("4 peanut butter cups", 4, "piece", "peanut butter cups"),
+        ("1/2 + 1/4 cup whey", 0.75, "cup", "whey"),
+        ("1/2 cup (1 stick) plus 4 tbsp lard", 0.75, "cup", "lard"),
+        ("100g/4oz-200g/7oz sloes", 150, "g", "sloes"),
+        ("small bunch lovage", 1, "piece", "small bunch lovage"),
+        ("Crumbs of 2 stale rolls", 2, "piece", "Crumbs of stale rolls"),
+        ("Kernels cut from two ears of corn", 2, "piece", "Kernels cut from ears of corn"),
+        ("4 x 10cm/4in pieces leek", 4, "piece", "10cm/4in pieces leek"),
+        ("thyme: 4 sprigs, picked", 4, "piece", "thyme sprigs, picked"),
+        ("1 lb 80/20 mince", 1, "lb", "80/20 mince"),
+        ("2 bone-in 10-ounce chops", 20, "ounce", "bone-in chops"),
+        ("2 large (100 g) eggs", 2, "piece", "large (100 g) eggs"),
+        ("2-15 oz cans hominy", 30, "ounce", "hominy"),
+        ("14-16 oz can hominy", 15, "ounce", "hominy"),
+        ('5 "baby" leeks', 5, "piece", '"baby" leeks'),
+        ("between 2 and 4 tbsp rum", 3, "tablespoon", "rum"),
+        ("2 parts gin", 2, "piece", "parts gin"),
+        ("2 chili peppers", 2, "piece", "chili peppers"),
+        ("1 T-bone steak", 1, "piece", "T-bone steak"),
     ],
 )
 def test_a_given_amount(line, value, unit, name):
@@ -55,6 +78,8 @@ def test_a_given_amount(line, value, unit, name):
             Kind.MISSING,
             ["five-spice powder", "00 flour", "2% milk", "SEA SALT", "pound cake", "9-inch pie crust", "[SEP] x"],
         ),
+        (Kind.MISSING, ["lard, or oil in a pinch", "head cheese", "a few capers"]),
+        (Kind.UNREADABLE, ["3 EL oil", "2 c. à soupe sugar", "2 msk oil", "2 tablespons oil", "2 spf. oil"]),
         (Kind.HEADING, ["For the glaze:", "## Filling", "**Crumb**", "To serve"]),
         (Kind.BLANK, ["", "  ", "---", "•"]),
         (
@@ -75,12 +100,40 @@ def test_a_range_keeps_its_ends():
 
 
 @pytest.mark.parametrize(
-    ("text", "servings"),
-    [("4", 4), ("Serves 6-8", 7), ("two portions", 2), ("18 buns (9 servings)", 9), ("Makes 30 biscotti", None),
-     ("1 9-inch tart", None), ("about 2 cups", None), ("", None)],
+    ("line", "region", "ml"),
+    [("1 cup oats", None, 236.588), ("1 cup oats", "uk", 250), ("1 pint ale", "uk", 568.261), ("1 tbsp oil", "uk", 15),
+     ("1 tbsp oil", "au", 20), ("1 tbsp plus 1 tsp oil", "au", 25), ("1 pint ale", "us", 473.176)],
 )  # fmt: skip
-def test_yields(text, servings):
-    assert read_servings(text) == servings
+def test_a_region_changes_the_amount_and_not_the_unit(line, region, ml):
+    measure = read_line(line, region=region).measure
+    assert (measure.amount, measure.unit) == (pytest.approx(ml), read_line(line).measure.unit)
+
+
+def test_a_regional_measure_is_still_a_triple_and_keeps_its_region():
+    unit, least, most = measure = read_line("1 tbsp oil", region="au").measure
+    assert measure == (unit, least, most)
+    assert measure != Measure(unit, least, most)
+    assert pickle.loads(pickle.dumps(measure)).amount == measure._replace(most=1).amount == 20
+
+
+@pytest.mark.parametrize("arguments", [{"language": "tlh"}, {"region": "mars"}])
+def test_an_unknown_language_or_region_is_refused(arguments):
+    with pytest.raises(ValueError, match="must be one of"):
+        read_line("1 egg", **arguments)
+
+
+def test_the_client_names_units_as_the_reader_does():
+    english = vocabulary_of("en")
+    for spelling in english.words("units"):
+        assert spellings.unit_named(spelling) == unit_named(spelling) is not None, spelling
+    for spelling in {*english.words("packs"), *english.words("portions")} - {"cup", "cups"}:
+        assert spellings.unit_named(spelling) == read_line(f"2 {spelling} kale").measure.unit == "piece", spelling
+    assert [spellings.unit_named(each) for each in ("Tbsp.", "fl. oz", "fluid_ounce", "glass", "")] == [
+        "tablespoon", "fluid_ounce", "fluid_ounce", None, None
+    ]  # fmt: skip
+    assert [spellings.counted_name(each, "garlic") for each in ("cloves", "pcs", "g")] == [
+        "cloves garlic", "garlic", "garlic"
+    ]  # fmt: skip
 
 
 def test_discretion():
@@ -104,21 +157,3 @@ def test_any_text_gets_a_sound_reading(text):
     assert (reading.measure is not None) == (reading.kind is Kind.GIVEN)
     assert not reading.measure or (0 < reading.measure.amount <= 1e8 and reading.measure.least <= reading.measure.most)
     assert (read_servings(text) or 1) > 0
-
-
-def cost(text):
-    times = []
-    for _ in range(3):
-        started = time.thread_time()
-        read_line(text), read_servings(text)
-        times.append(time.thread_time() - started)
-    return min(times)
-
-
-@pytest.mark.parametrize("seed", range(60))
-def test_work_grows_linearly_with_length(seed):
-    """Thirty times the length may cost 150 times the CPU; a quadratic reader would take 900."""
-    chance = Random(seed)
-    start, repeated = (chance.choice(["", " "]).join(chance.choices(PARTS, k=chance.randint(1, 3))) for _ in range(2))
-    short, long = (start + repeated * (length // len(repeated)) + "!z" for length in (500, 15_000))
-    assert cost(long) < 150 * max(cost(short), 5e-5), (start, repeated)

@@ -10,6 +10,8 @@ from kitchenscale.reading.trailing import Trailing
 from kitchenscale.reading.vocabulary import Vocabulary
 
 _LABEL = re.compile(r"[^\d:]{1,30}: ")
+_DASH = re.compile(r" ?- ?(?=\d)")
+_MOST_PACKS = 9
 _SLASH = re.compile(r" ?/ ?")
 _MOST_LENGTHS = 12  # "6 x 15cm/6in" counts things; "20 x 30cm/8 x 12in" measures one
 _LONGEST_ADDITION = 40  # characters
@@ -30,12 +32,15 @@ class Amounts:
             r"|{sizes} {portions_of} (?=[^\W\d])"
         )
         self._not_a_portion = pattern(r"(?:{sizes} )?{not_portions}")
+        self._count_mark = pattern(r"{pieces}[.°]? ?(?=\d)")
+        self._plural_pack = pattern(r"[^\W\d]{2}(?<!s){plural_marks}\.?$")
         self._bare_unit = pattern(r"{bare_units}")
         self._lone_unit = pattern(r"{lone_units}")
         self._link = pattern(r" {links}(?: |(?<='))")
         self._part_of = pattern(
             r"(?:[^\W\d]{1,15},? |& ){0,6}?{food_parts}(?:\({plural_marks}\))? (?:(?:{links}|{from}) ?)?"
-            r"(?=\d|{articles}|{numbers}|{fractions}|{roughly})|(?:[^\W\d]{1,15} ){1,4}(?!{size_links}){from} (?=\d)"
+            r"(?=\d|{articles}|{numbers}|{fractions}|{roughly})"
+            r"|(?P<loose>(?:[^\W\d]{1,15} ){1,4}(?!{size_links})(?:{from}|{links}) (?=\d|{numbers}))"
         )
         self._plus = pattern(r"[,;]? (?:{plus}|\+) (?=.{1,30}$)")
 
@@ -43,12 +48,16 @@ class Amounts:
         """None if the line has no amount. Raises Doubtful."""
         if split := self._leading(text):
             return split
-        if (part := self._part_of.match(text)) and (split := self._leading_from(text, part.end())):
+        part = self._part_of.match(text)
+        split = self._leading_from(text, part.end()) if part else None
+        if part and split and (split.measure.unit == "piece" or not part["loose"]):
             return split._replace(name=(slice(part.end()), *split.name))
         if (label := _LABEL.match(text)) and (split := self._leading_from(text, label.end())):
             name = name_text(text, split.name)
-            if name[:1].isalpha() and (split.measure.unit != "piece" or " " in name.strip()):
+            if name[:1].isalpha() and split.measure.unit != "piece":
                 return split
+            if name[:1].isalpha() and " " in name.strip():
+                return self._trailing.counted(text) or split  # "thyme: 4 sprigs, picked", "Garnish: 2 lime wedges"
         return self._trailing.split(text)
 
     def _leading_from(self, text: str, at: int) -> Split | None:
@@ -64,7 +73,7 @@ class Amounts:
 
     def _leading(self, text: str) -> Split | None:
         scanner = self._scanner
-        start = 0 if text[:1].isdigit() else self._measures.skip_roughly(text, 0)
+        start = 0 if text[:1].isdigit() else skip(self._count_mark, text, self._measures.skip_roughly(text, 0))
         if scanner.numbered_name.match(text, start):
             return None
         if length := scanner.length.match(text, start):
@@ -91,6 +100,10 @@ class Amounts:
             return Split(measure.times(packs), name, count.start, size=range(start, end), packs=packs.value)
         if pack := scanner.pack.match(text, end):
             end = scanner.skip_restatements(text, pack.end())
+            if dash := self._dash_before_size(text, found, pack[0]):
+                each = measure._replace(least=measure.most)
+                total = each.times(self._measures.new("piece", measure.least, measure.least))
+                return Split(total, scanner.name(text, end), start, size=range(dash, end), packs=measure.least)
             return Split(measure, scanner.name(text, end), start, implied=True, size=range(start, end), packs=1)
         name = scanner.name(text, end)
         plus = self._plus.search(text, max(name[0].start, len(text) - _LONGEST_ADDITION))
@@ -98,6 +111,14 @@ class Amounts:
         if plus and more and more.end == len(text) and more.measure.type == measure.type:
             return Split(measure.plus(more.measure), (slice(name[0].start, plus.start()),), start)
         return Split(measure, name, start)
+
+    def _dash_before_size(self, text: str, found: Found, pack: str) -> int | None:
+        """Where the dash of "2-15 oz cans" is, which is no range as that of "14-16 oz can" is."""
+        measure, dash = found.measure, _DASH.search(text, found.start, found.terms[0].number_end)
+        if dash is None or measure.least == measure.most or measure.least > _MOST_PACKS:
+            return None
+        several = self._plural_pack.search(pack)
+        return dash.start() if several or (measure.least <= 1 and measure.most > 2) else None
 
     def _dual_range(self, text: str, least: Found) -> Found | None:
         """As in "200g/7oz-300g/10oz"."""
@@ -122,8 +143,8 @@ class Amounts:
                 return Split(count.measure, (slice(joint.end(), len(text)),), start)
             count = None
         if self._one_piece.match(text, end):
-            numbered = text.startswith("1 ", start) and text[start + 2].isdigit()
-            return Split(self._one, (slice(start + 2 * numbered, len(text)),), start, implied=True)
+            name = slice(start + 2 if text.startswith("1 ", start) else start, len(text))
+            return Split(self._one, (name,), start, implied=True)
         if joint and count:
             return Split(count.measure, (slice(joint.end(), len(text)),), start)
         if length["joint"] == " ":

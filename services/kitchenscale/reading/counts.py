@@ -27,8 +27,9 @@ class Counts:
         self._known = vocabulary.known_words
         self._not_a_food = pattern(r" (?:{not_foods}|{durations}(?! {descriptors}))(?!-)| ?°")
         self._pieces = pattern(r" ?{pieces}(?:\({plural_marks}\)|/{plural_marks})?\.?(?= )")
-        self._adjectives = pattern(r"(?: (?:{descriptors}|{sizes}|{preparations})[,.]?){1,3}")
-        self._no_adjective = pattern(r"\b(?:{leads}|{or}|{plus}|{packs}|{portions})")
+        self._adjectives = pattern(r"(?: (?:{descriptors}|{sizes}|{preparations}|\w{1,15}-\w{1,15})[,.]?){1,3}")
+        self._size = pattern(r"\b{sizes}")
+        self._no_adjective = pattern(r" (?:{leads}|{or}|{plus}|{packs}|{portions})(?!-)")
         # Where nouns come first, no name opens with a number, and "6-huevos" is a count.
         self._compound = pattern(r"(?!)" if vocabulary.settings["noun_first"] else r"-(?!{packs})[^\W\d]")
         self._link = pattern(r" ?{links} ?")
@@ -108,8 +109,10 @@ class Counts:
         if split is None or split.packs is None or not _NAME_FOLLOWS.match(text, split.size.stop):
             return None
         size = text[split.size.start : split.size.stop]
-        adjectival = SIZE_ADJECTIVE.search(size) or self._adjectives.fullmatch(words[0])
-        if not (self._scanner.pack.search(size, size.find(")") + 1) if size.startswith(" (") else adjectival):
+        certain = bool(SIZE_ADJECTIVE.search(size) or self._scanner.pack.search(size, size.find(")") + 1))
+        # The bracket of "2 large (100 g) eggs" is a total, and a second figure beside a count that matters more.
+        aside = size.startswith(" (") and (count.measure.value > 1 or self._size.search(words[0]))
+        if not certain and (aside or not self._adjectives.fullmatch(words[0])):
             return None
         return split._replace(name=(slice(at + 1, words.end() + 1), *split.name))
 

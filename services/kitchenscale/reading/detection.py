@@ -23,14 +23,17 @@ def detect_language(lines: Iterable[str], title: str = "", yield_text: str = "")
     """One of LANGUAGES, or OTHER. English unless the words say otherwise."""
     text = " ".join([*lines, yield_text])[:_ENOUGH]
     words = _words(text)
+    linked = _is_linked(text, words)
+    if not linked and words <= vocabulary_of(ENGLISH).known_words:
+        return ENGLISH  # "pasta" and "tortilla" are English too
     weights = _weights()
-    known = [weights[word] for word in words if word in weights]
+    known = [odds for word in words if (odds := weights.get(word) or _as_compound(word))]
     if _is_strange(words, len(known)):
         return OTHER
     scores: dict[str, float] = dict(zip(_CANDIDATES, map(sum, zip(*known, strict=True)), strict=False))
     if not scores:
         return ENGLISH
-    scores[ENGLISH] += -_ENGLISH_LEAD if _is_linked(text, words) else _ENGLISH_LEAD
+    scores[ENGLISH] += -_ENGLISH_LEAD if linked else _ENGLISH_LEAD
     # A dish often has a foreign name, so the title only settles which of the other languages it is.
     if max(scores.items(), key=itemgetter(1))[0] == ENGLISH:
         return ENGLISH
@@ -42,6 +45,13 @@ def detect_language(lines: Iterable[str], title: str = "", yield_text: str = "")
 
 def _words(text: str) -> set[str]:
     return set(WORD.findall(fold(text if text.isascii() and "&" not in text else plain_text(text))))
+
+
+def _as_compound(word: str) -> list[float] | None:
+    """German and Dutch make new words at will, and "Roggenmehl" tells as much as "Mehl"."""
+    weights = _weights()
+    endings = (word[-length:] for length in range(min(len(word) - 3, 12), 3, -1))
+    return next((weights[ending] for ending in endings if ending in weights), None)
 
 
 def _is_linked(text: str, words: set[str]) -> bool:

@@ -141,9 +141,9 @@ def apply(text: str, edits: Iterable[Edit]) -> str:
     return "".join(pieces) + text[end:]
 
 
-def apply_to_line(line: str, text: str, edits: list[Edit]) -> str:
+def apply_to_line(line: str, text: str, edits: list[Edit], grammar: Grammar) -> str:
     """Applies edits made on `text` to the line that it came from, which keeps its bullet, price and footnote marks."""
-    plain = plain_text(line)
+    plain = grammar.number_first(plain_text(line))
     if plain != text:
         places = kept_places(plain)[-len(text) :]
         starts, ends = [*places, places[-1] + 1], [places[0], *(place + 1 for place in places)]

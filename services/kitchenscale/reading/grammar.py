@@ -4,6 +4,7 @@ from functools import cache
 
 from kitchenscale.measures.units import REGIONS
 from kitchenscale.reading.amounts import Amounts
+from kitchenscale.reading.cleanup import fold
 from kitchenscale.reading.measures import Measures
 from kitchenscale.reading.numbers import Numbers
 from kitchenscale.reading.splits import Scanner
@@ -24,8 +25,20 @@ class Grammar:
             r"|(?:\w{1,20} )?{ingredients})$"
         )
         self.bracketed_count = vocabulary.pattern(r" ?\( ?(?:{roughly}\.? )?\d[\d/,. -]{0,8}+(?!%|{lengths})")
+        self._unit_first = vocabulary.pattern(
+            r"(?<![\w'])(?<!\d )({units_before_numbers}\.?)( ?)(\d(?:[\d.,/-]{0,8}\d)?)"
+        )
+        self._may_put_unit_first = bool(vocabulary.words("units_before_numbers"))
         self.opening_link = vocabulary.pattern(r"{links}(?: |(?<='))")
         self.discretionary = vocabulary.pattern(r"\b(?:{discretionary}|{optional})")
+
+    def number_first(self, text: str) -> str:
+        """Turns "Burro g 50" into "Burro 50 g", which has the same length."""
+        if self._may_put_unit_first:
+            for match in self._unit_first.finditer(fold(text)):
+                unit, gap, number = (text[slice(*match.span(group))] for group in (1, 2, 3))
+                text = f"{text[: match.start()]}{number}{gap}{unit}{text[match.end() :]}"
+        return text
 
 
 @cache

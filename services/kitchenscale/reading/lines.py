@@ -64,7 +64,7 @@ _remembered = lru_cache(20_000)(_read)
 
 
 def analyse(line: str, grammar: Grammar) -> Analysis:
-    plain = plain_text(line)
+    plain = grammar.number_first(plain_text(line))
     text = strip_decoration(plain)
     if not _LETTER_OR_DIGIT.search(text):
         return Analysis(Reading(Kind.BLANK, ""), "", "")

@@ -41,9 +41,11 @@ class Measures:
     def __init__(self, vocabulary: Vocabulary, numbers: Numbers, units: UnitWords, region: str) -> None:
         pattern = vocabulary.pattern
         self.numbers, self.units, self.new = numbers, units, measure_class(region)
-        self._roughly = pattern(r"(?:{roughly}\.? ?|[~≈] ?){1,2}")
+        self._roughly = pattern(r"(?:(?:{roughly}|{between})\.? ?|[~≈] ?){1,2}")
         self.to = pattern(r"(?: ?-)? ?(?:{to}|(?P<or>{or})) ?| ?[-~] ?")
         self._join = pattern(r",? ?(?:{plus}|\+|{and}|&|(?P<minus>{minus})) ?")
+        self._between = pattern(r"\b{between} $")
+        self._thousandths = pattern(r"(\d{3})(?= {links})")
         self._and = pattern(r" {and} ")
         # Most terms are followed by none of these, and one look is cheaper than trying each.
         self._goes_on = pattern(r",? ?(?:[-~+&\d]|{to}|{or}|{and}|{plus}|{minus})")
@@ -113,13 +115,15 @@ class Measures:
 
     def _range(self, text: str, first: Term) -> Term:
         to = self.to.match(text, first.end)
+        if to is None and self._between.search(text, max(0, first.start - 12), first.start):
+            to = self._and.match(text, first.end)
         last = self._single(text, to.end()) if to else None
         if last is None or to is None:
             return first
         least, most = first.measure, last.measure
         if first.unit is None:
             least = self._measure(text, first.start, Number(least.value, first.number_end), last.unit)
-        elif not _one_scale(least, most, alternative=bool(to["or"])):
+        elif not _one_scale(least, most, alternative=to.lastgroup == "or"):
             return first
         if most.amount < least.amount:
             raise Doubtful("the range runs backwards")
@@ -129,6 +133,9 @@ class Measures:
         """As in "2 lb 6 oz"."""
         measure = term.measure
         gap = _NEXT_PART.match(text, term.end) if measure.unit in _LARGER_PARTS else None
+        if gap and UNITS[measure.unit].metric and (rest := self._thousandths.match(text, gap.end())):  # "1 kg 500 de"
+            extra = int(rest[1]) / 1000
+            return term._replace(measure=measure.plus(self.new(measure.unit, extra, extra)), end=rest.end())
         part = self._single(text, gap.end()) if gap else None
         if part is None:
             return term

@@ -71,7 +71,8 @@ class MentionFinder:
         for at in sorted({own_start, *starts}):
             if at < end:
                 continue
-            if at == own_start and (own := self._own(text, at, split)):
+            own = self._own(text, at, split) if at == own_start else None
+            if own and own.measure.most > 0:
                 mentions.append(Mention(own, Role.OWN, len(mentions)))
                 end = own.end
                 if end > at:
@@ -102,8 +103,11 @@ class MentionFinder:
         if self._scanner.numbered_name.match(text, at):
             return None
         count = COUNT_BEFORE_LENGTH.match(text, at) if split and self._scanner.length.match(text, at) else None
+        end = count.end("count") if count else len(text)
+        if split and split.size.start > at and split.size:
+            end = split.size.start
         try:
-            return measures.read(text[: count.end("count")] if count else text, at)
+            return measures.read(text[:end], at)
         except Doubtful:
             return None
 

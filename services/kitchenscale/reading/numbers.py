@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kitchenscale.reading.vocabulary import Vocabulary, squeezed
 
+_FRACTION = re.compile(r"\d/\d")
 _NOT_A_DIGIT = re.compile(r"\D")
 
 
@@ -40,7 +41,7 @@ class Numbers:
             r"{fraction_endings}?"
             rf"|(?P<grouped>[1-9]\d{{0,2}}(?:(?:[{thousands}]\d{{3}}){{1,2}}| 0\d\d))"
             rf"(?:[{self.decimal_mark}](?P<places>\d{{1,3}}))?(?!\d)"
-            r"|(?P<decimal>\d{0,6}[.,]\d{1,16}|\d{1,7})(?!\d)"
+            r"|(?P<decimal>\d{0,6}[.,]\d{1,16}|\d'\d{1,2}|\d{1,7})(?!\d)"
         )
         self._word = pattern(
             r"(?!{not_numbers})(?:(?P<tens>{tens})(?:[ -](?:{and} )?(?P<ones>{numbers}))?"
@@ -92,6 +93,8 @@ class Numbers:
         """The second part of "one and a half", or of "1/2 + 1/3"."""
         if tail["plus"]:
             return self._in_digits(text, tail.end())
+        if tail["and"] and number.value < 1 and _FRACTION.match(text, tail.end()):
+            return self._in_digits(text, tail.end())
         return self.fraction_in_words(text, tail.end()) if tail["and"] and number.value >= 1 else None
 
     def _in_digits(self, text: str, at: int) -> Number | None:
@@ -101,7 +104,7 @@ class Numbers:
         if match is None:
             return None
         if decimal := match["decimal"]:
-            return Number(float(decimal.replace(",", ".")), match.end())
+            return Number(float(decimal.replace(",", ".").replace("'", ".")), match.end())
         if grouped := match["grouped"]:
             return Number(float(f"{_NOT_A_DIGIT.sub('', grouped)}.{match['places'] or 0}"), match.end())
         top, bottom = int(match["top"]), int(match["bottom"])

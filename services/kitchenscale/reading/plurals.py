@@ -68,6 +68,8 @@ class Plurals:
         vocabulary, self._scanner = grammar.vocabulary, grammar.scanner
         pattern, known = vocabulary.pattern, vocabulary.known_words
         self._noun_first: bool = vocabulary.settings["noun_first"]
+        genders = (rule.strip().partition(">") for rule in vocabulary.plurals.get("genders", "").split(","))
+        self._genders = [(ending, mark) for ending, _, mark in genders]
         self._known = known
         self.nouns = Endings(vocabulary.plurals["nouns"], known)
         adjectives = vocabulary.plurals.get("adjectives", vocabulary.plurals["nouns"] if self._noun_first else ">")
@@ -95,8 +97,12 @@ class Plurals:
             return self._agree_noun_first(text, folded, words, nouns[0], plural)
         noun = next((word for word in nouns[:2] if self._container.fullmatch(word[0])), None) or self._last(words)
         before = [word for word in words if word.start() < noun.start() and self._adjective.fullmatch(word[0])]
-        edits = [self._edit(text, folded, word, self._adjectives, plural) for word in before]
         edit = self._edit(text, folded, noun, self.nouns, plural)
+        if plural:
+            edits = [self._edit(text, folded, word, self._adjectives, plural) for word in before]
+        else:
+            gender = next((mark for ending, mark in self._genders if edit.text.lower().endswith(ending)), "")
+            edits = [Edit(word.end(), word.end(), gender) for word in before if word[0].endswith("e")]
         if not self._adjective.fullmatch(noun[0]) or fold(edit.text) in self._known:  # "2 oranges", but "or 2 large"
             edits.append(edit)
         if noun is words[-1] and (either := self._either.match(folded, noun.end() + 1)):

@@ -131,7 +131,7 @@ def rescale_line(
     scale.counts_foods = reading.measure is not None
     rescaling = _Line(analysis, grammar, scale)
     edits = rescaling.edits()
-    text = apply_to_line(line, analysis.text, edits) if edits else line
+    text = apply_to_line(line, analysis.text, edits, grammar) if edits else line
     left_over = factor != 1 and (rescaling.doubtful or not edits)
     if reading.measure is None:
         return RescaledLine(text, None, scale.awkward, left_over)

@@ -11,6 +11,7 @@ _MOST_MODIFIERS = 3
 _LONGEST_SYMBOL = 3  # letters
 _SHORTEST_MISSPELT = 7  # letters: shorter units are one slip away from ordinary words
 _CAN_BE_HEAPED = (*SPOONS, "dessertspoon", "cup")
+_UNIT_WORD = re.compile(r"(?:[a-z]/[a-z]\b|[^\W\d_]{1,24}+)")
 _CLOSE = re.compile(r"\.? ?\)")
 _HYPHENATED = re.compile(r"-[^\W\d]")
 
@@ -35,10 +36,15 @@ class UnitWords:
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         pattern = vocabulary.pattern
-        word = r"([^\W\d_]{1,24}+|#(?!\d))(?![^\W\d]|')(?:\({plural_marks}\)|/{plural_marks})?"
-        self._first = pattern(rf"(?: ?- ?| ?x |,? )?{word}")
+        word = rf"({_UNIT_WORD.pattern}|#(?!\d))" + r"(?![^\W\d]|')(?:\({plural_marks}\)|/{plural_marks})?"
+        self._first = pattern(rf"(?: ?- ?| ?[x+,] | )?{word}")
         self._next = pattern(rf"[ .()-]{{1,3}}{word}")
         self._modifier = pattern(r"(?: ?- ?| )?(?:{modifiers}|\({modifiers}\))\.?(?=[ -])")
+        self._any_modifiers = pattern(
+            r"(?: (?!{packs}|{portions}|{articles}|{leads}|{and}|{or})[^\W\d]{2,15}+| \([^()]{1,20}\)){1,2}?"
+            r"(?= {sure_units})"
+            r"|(?: [^\W\d]{2,12}{modifier_endings}){1,2}(?= {likely_units} [^\W\d])"
+        )
         self._modifier_after = pattern(r"\.?(?:,? {modifiers_after}| \({modifiers_after}\))")
         self._meanings = _meanings(vocabulary)
         phrases = [phrase.split() for phrase in self._meanings]
@@ -51,7 +57,7 @@ class UnitWords:
         for modifiers in range(_MOST_MODIFIERS + 1):
             if unit := self._phrase(text, at, modified=modifiers > 0):
                 return unit
-            modifier = self._modifier.match(text, at)
+            modifier = self._modifier.match(text, at) or self._any_modifiers.match(text, at)
             if modifier is None:
                 break
             at = modifier.end()
@@ -110,7 +116,7 @@ def _is_own(word: str, vocabulary: Vocabulary) -> bool:
 
 
 def _key(phrase: str) -> str:
-    return " ".join(WORD.findall(phrase)) or phrase
+    return " ".join(_UNIT_WORD.findall(phrase)) or phrase
 
 
 def _is_long(word: str) -> bool:

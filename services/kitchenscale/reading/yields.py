@@ -69,6 +69,8 @@ class Yields:
                 end = length.end()
                 continue
             found = counted or found
+            if found.measure.unit == "piece":  # "2 glasses" counts glasses
+                found = found._replace(end=found.terms[0].number_end)
             before = text[max(0, start - _LOOK_BACK) : start]
             alternative = serves and self._or.search(before) and self._clause_end.match(text, found.end)
             serves = found.measure.unit == "piece" and bool(alternative or self._serves(text, found, before))
@@ -91,8 +93,7 @@ class Yields:
             servings = diners[0].measure.value + diners[1].measure.value  # "2 adults and 3 children"
         if made is None:
             return Yield(servings)
-        word = made.terms[0].unit
-        noun = self._noun.match(text, made.terms[0].number_end if word and word.meaning.doubt else made.end)
+        noun = self._noun.match(text, made.end)
         return Yield(servings, made.measure, plain[slice(*noun.span("noun"))].strip(" .)") if noun else "")
 
     def _serves(self, text: str, found: Found, before: str) -> bool:
