@@ -36,16 +36,25 @@ def identify(table: FoodTable, line: FoodLine, language: str) -> Identified:
         for form in FORMS:
             if form in said and form in entry.forms:
                 entry = table.entries[entry.forms[form]]
-    match = "spelling" if mention.misspelt and entry.match == "name" else entry.match
-    return Identified(entry, match, mention, lead)
+    return Identified(entry, _match(entry, mention), mention, lead)
+
+
+def _match(entry: Entry, mention: Mention) -> str:
+    if entry.match != "name":
+        return entry.match
+    if mention.stand_in:
+        return "similar"
+    return "spelling" if mention.misspelt else "name"
 
 
 def _forms(line: FoodLine, mention: Mention, lead: Set[str]) -> set[str]:
-    """The words that may pick another form of the food. In "200 g rice, cooked" the weight is of the raw rice."""
-    said = {*mention.near, *(mention.aside - {"cooked", "cube", "juice"}), *(mention.words & _TRUE_ANYWHERE)}
+    """The words that may pick another form of the food."""
+    said = {*mention.near, *mention.aside, *(mention.words & _TRUE_ANYWHERE)}
     said |= _forms_of_amount(line, mention)
     if "can" in lead or "can" in said or "jar" in lead:
         said.add("canned")
+    if line.type == VOLUME and "cooked" in mention.words and mention.entry and mention.entry.category.name == "meat":
+        said.add("cooked")  # nobody measures raw meat in cups
     if "fresh" in said:
         said -= _NOT_IF_FRESH
     if "raw" in said:

@@ -4,14 +4,15 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from kitchenscale.foods.entries import Entry
-from kitchenscale.foods.names import FALLBACK, Name, Names
+from kitchenscale.foods.names import FALLBACK, KIND, STAND_IN, Name, Names
 from kitchenscale.foods.terms import PORTIONS, PURPOSES
-from kitchenscale.foods.words import CLOSE, COMMA, OPEN, OR, Vocabulary, add_phrase, replace_phrases, vocabulary_of
+from kitchenscale.foods.words import CLOSE, COMMA, LINK, OPEN, OR, Vocabulary, add_phrase, replace_phrases, vocabulary_of
 
 MATCHES = ("pinned", "name", "spelling", "similar", "category", "unknown")
-_BREAKS = frozenset((COMMA, OR, OPEN, CLOSE, *PURPOSES))
+_BREAKS = frozenset((COMMA, LINK, OR, OPEN, CLOSE, *PURPOSES))
 _PORTIONS = frozenset(PORTIONS)
 _PARTS = _PORTIONS | {"juice", "zest", "ground", "frozen"}  # words that join a food's in a compound
+_DONE_LATER = ("cooked", "cube", "juice")  # in "200 g rice, cooked" the weight is of the raw rice
 _MOST_WORDS = 60  # the food is named early, and the search must stay quick on any text
 
 
@@ -20,6 +21,8 @@ class Mention(NamedTuple):
 
     entry: Entry | None
     misspelt: bool
+    stand_in: bool  # the food only stands in for what is named
+    label: str  # what is named, if a shop sells it under another name than the food's
     name: frozenset[str]  # the words that named the food
     near: frozenset[str]  # the words up to the end of the food's clause
     aside: frozenset[str]  # those of a short clause after it: "thyme, dried"
@@ -29,7 +32,7 @@ class Mention(NamedTuple):
 
 class Clause(NamedTuple):
     words: list[str]  # with the food's noun last
-    alternative: bool  # it follows "or"
+    opener: str  # the comma, bracket or word that it follows
 
 
 class Matcher:
@@ -58,9 +61,10 @@ class Matcher:
             foreign = written_in is not self._vocabulary
             if not foreign:
                 self._names.parts.update(stems)
-            # In French "gousse" is read as "clove", and is no spice.
-            fallback = name.startswith(FALLBACK) or (foreign and words[-1] in _PORTIONS)
-            self._names.add(self._in_order(words), entry, fallback)
+            mark = name[0] if name[0] in (FALLBACK, KIND, STAND_IN) else ""
+            if foreign and words[-1] in _PORTIONS:  # the French "gousse" is read as "clove", and is no spice
+                mark = FALLBACK
+            self._names.add(self._in_order(words), entry, mark, name.removeprefix(mark))
 
     def _in_order(self, words: list[str]) -> list[str]:
         """With the noun last. An English name in a French line keeps its order, so its first word stands for it."""
@@ -73,16 +77,15 @@ class Matcher:
         words = replace_phrases(self._phrases, stems)
         clauses = self._clauses(words)
         name, place = self._search(clauses)
-        misspelt = False
-        if name is None or name.fallback:
-            respelt = [clause._replace(words=list(map(self._names.respell, clause.words))) for clause in clauses[:1]]
-            guess = self._search(respelt)[0]
-            if guess and not guess.fallback:
-                name, place, misspelt = guess, 0, True
+        guess = self._respelt(clauses[0].words, name) if clauses and (name is None or _is_vague(name)) else None
+        if guess:
+            name, place = guess, 0
         near = {word for clause in clauses[: place + 1] for word in clause.words}
         return Mention(
             entry=name.entry if name else None,
-            misspelt=misspelt,
+            misspelt=guess is not None,
+            stand_in=name is not None and name.mark == STAND_IN,
+            label=name.written if name and name.mark in (KIND, STAND_IN) else "",
             name=name.bag if name else frozenset(),
             near=frozenset(near),
             aside=frozenset(_aside(clauses, place)),
@@ -90,9 +93,18 @@ class Matcher:
             portions=tuple(word for word in words if word in _PORTIONS and word in near),
         )
 
+    def _respelt(self, words: list[str], vague: Name | None) -> Name | None:
+        """The name, if one of the last two words is misspelt, or is two run together: "mozarella", "thymesprig"."""
+        mended = words[:-2]
+        for word in words[-2:]:
+            parts = self._names.split(word)
+            mended += parts if len(parts) > 1 and len("".join(parts)) == len(word) else [self._names.respell(word)]
+        name = self._names.last_in(mended, set(mended))
+        return None if name is None or name is vague or _is_vague(name) else name
+
     def _clauses(self, words: Sequence[str]) -> list[Clause]:
         """What stands in brackets comes last."""
-        outside, inside = [Clause([], False)], [Clause([], False)]
+        outside, inside = [Clause([], "")], [Clause([], "")]
         clauses = outside
         for word in words:
             if word not in _BREAKS:
@@ -101,8 +113,8 @@ class Matcher:
                 clauses = outside
             else:
                 clauses = inside if word == OPEN else clauses
-                clauses.append(Clause([], word == OR))
-        return [Clause(self._in_order(words), alternative) for words, alternative in outside + inside if words]
+                clauses.append(Clause([], word))
+        return [Clause(self._in_order(words), opener) for words, opener in outside + inside if words]
 
     def _search(self, clauses: Sequence[Clause]) -> tuple[Name | None, int]:
         """The name in the first clause that has one, and that clause's place."""
@@ -119,7 +131,7 @@ class Matcher:
 
     def _with_shared_noun(self, pair: Sequence[Clause]) -> Name | None:
         """In "chicken or vegetable stock", the first choice takes its noun from the second."""
-        if len(pair) < 2 or not pair[1].alternative or len(pair[1].words) < 2:
+        if len(pair) < 2 or pair[1].opener != OR or len(pair[1].words) < 2:
             return None
         first, second = pair[0].words, pair[1].words
         joined = [*first, *second[1:]]
@@ -134,9 +146,15 @@ class Matcher:
         return whole if flavour and whole and not whole.fallback and second[0] not in whole.bag else None
 
 
+def _is_vague(name: Name) -> bool:
+    return name.fallback or name.entry.match == "category"
+
+
 def _aside(clauses: Sequence[Clause], place: int) -> list[str]:
     """The words of the next clause, if it is so short that it belongs to the name."""
     following = clauses[place + 1 : place + 3]
-    if not following or len(following[0].words) > 2 or any(clause.alternative for clause in following):
+    if not following or following[0].opener not in (COMMA, OPEN) or len(following[0].words) > 2:
         return []
-    return following[0].words
+    if following[-1].opener == OR:
+        return []
+    return [word for word in following[0].words if word not in _DONE_LATER]

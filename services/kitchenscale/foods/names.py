@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 from kitchenscale.foods.entries import Entry
 
-FALLBACK = "?"  # marks a name that counts only where no other does: "salmon steak" is no steak
+# The marks that may stand before a name in the table.
+FALLBACK = "?"  # it counts only where no other name does: "salmon steak" is no steak
+KIND = "+"  # a kind of the food that is bought under its own name, as penne is of pasta
+STAND_IN = "~"  # another food, for which this one stands in
 # Foods whose name may follow that of one of their own kinds: "penne pasta", "romaine lettuce".
 _GENERAL = ("pasta", "egg-noodles", "rice", "lettuce", "mushroom", "sausage", "ham", "winter-squash", "chilli",
             "potato", "bread", "cracker", "white-wine", "liqueur", "sugar", "olive", "flour", "salt")  # fmt: skip
@@ -18,7 +21,12 @@ class Name(NamedTuple):
     words: tuple[str, ...]  # with the food's noun last, in every language
     bag: frozenset[str]
     entry: Entry
-    fallback: bool
+    mark: str
+    written: str
+
+    @property
+    def fallback(self) -> bool:
+        return self.mark == FALLBACK
 
 
 def _is_general(name: Name) -> bool:
@@ -28,15 +36,19 @@ def _is_general(name: Name) -> bool:
 class Names:
     def __init__(self) -> None:
         self._by_noun: dict[str, dict[tuple[str, ...], Name]] = {}
+        self._long_nouns: dict[str, list[str]] = {}  # by first letter
         self.words: set[str] = set()
         self.parts: set[str] = set()  # what a compound may be made of
         self.respell = lru_cache(10_000)(self._respell)
         self.split = lru_cache(10_000)(self._split)
 
-    def add(self, words: Sequence[str], entry: Entry, fallback: bool) -> None:
+    def add(self, words: Sequence[str], entry: Entry, mark: str, written: str) -> None:
         """A later food takes the name from an earlier one."""
-        self._by_noun.setdefault(words[-1], {})[tuple(words)] = Name(tuple(words), frozenset(words), entry, fallback)
+        name = Name(tuple(words), frozenset(words), entry, mark, written)
+        self._by_noun.setdefault(words[-1], {})[name.words] = name
         self.words.update(words)
+        if len(words[-1]) >= _SHORTEST_MISSPELT and mark != FALLBACK and entry.id != "equipment":
+            self._long_nouns.setdefault(words[-1][0], []).append(words[-1])
 
     def ending_at(self, clause: Sequence[str], at: int, bag: Set[str]) -> Name | None:
         """The longest name whose noun is the clause's word `at`, and whose other words are all in `bag`.
@@ -73,7 +85,7 @@ class Names:
             return word
         from rapidfuzz import distance, process  # slow to import, and seldom needed
 
-        nouns = [noun for noun in self._by_noun if noun[0] == word[0] and len(noun) >= _SHORTEST_MISSPELT]
+        nouns = self._long_nouns.get(word[0], ())
         slips = 1 if len(word) < 9 else 2
         nearest = process.extractOne(word, nouns, scorer=distance.OSA.distance, score_cutoff=slips)
         return nearest[0] if nearest else word

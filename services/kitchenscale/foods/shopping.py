@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 from kitchenscale.foods.entries import PLAIN, Entry
 from kitchenscale.foods.grams import rate_of
 from kitchenscale.foods.identifying import Identified, identify
+from kitchenscale.foods.names import FALLBACK
 from kitchenscale.foods.purchases import Counted, purchase_of
 from kitchenscale.foods.recipes import FoodLine, WeighedRecipe
 from kitchenscale.foods.table import FoodTable
-from kitchenscale.foods.words import fold
+from kitchenscale.foods.words import fold, vocabulary_of
 from kitchenscale.measures.units import COUNT, VOLUME
 from kitchenscale_client.foods import Food, Interval, LineWeight, ShoppingItem
 
@@ -38,7 +39,7 @@ def shopping_list(table: FoodTable, weighed: Sequence[WeighedRecipe], system: st
             if line is None or weight is None or weight.food.id == "water":
                 continue
             used = identify(table, line, recipe.language)
-            need = _need_for(table, needs, line, used)
+            need = _need_for(table, needs, line, used, recipe.language)
             _add(need, line, used, weight)
             need.recipes.add(number)
     aisles = dict.fromkeys(category.aisle for category in table.known.categories.values())
@@ -47,13 +48,15 @@ def shopping_list(table: FoodTable, weighed: Sequence[WeighedRecipe], system: st
     return sorted(items, key=lambda item: (places.get(item.aisle, len(places)), item.aisle, item.food.name.lower()))
 
 
-def _need_for(table: FoodTable, needs: dict[str, _Need], line: FoodLine, used: Identified) -> _Need:
+def _need_for(table: FoodTable, needs: dict[str, _Need], line: FoodLine, used: Identified, language: str) -> _Need:
     entry = used.entry
     # Lemon juice and yolks come of lemons and eggs, but orange juice by the cup comes in a carton.
     if "bought" in entry.forms and (entry.category.name != "drink" or line.type == COUNT):
         entry = table.entries[entry.forms["bought"]]
-    name, key = entry.name, entry.id
-    if used.match in ("unknown", "category") or entry.id == "equipment":  # two sauces are not one thing to buy
+    name, key = (vocabulary_of(language).names.get(entry.id) or [entry.name])[0].removeprefix(FALLBACK), entry.id
+    if used.mention.label and used.mention.entry is entry and not line.food_id:
+        name = key = used.mention.label
+    elif used.match in ("unknown", "category") or entry.id == "equipment":  # two sauces are not one thing to buy
         name = line.name.split(",")[0].strip()
         key = f"?{fold(name)}"
     return needs.setdefault(key, _Need(Food(entry.id, name, entry.usda_id, used.match), entry))

@@ -75,7 +75,7 @@ def load_table(path: Path | None = None) -> FoodTable:
 def _add_own(shipped: Known, data: bytes) -> tuple[Known, list[str]]:
     entries = dict(shipped.entries)
     known = shipped._replace(entries=entries)
-    by_name = {name.lower(): entry.id for entry in entries.values() for name in entry.names}
+    by_name = {name.lower().lstrip("?"): entry.id for entry in entries.values() for name in entry.names}
     rows: dict[str, int] = {}
     for number, cells in read_sheet(data, COLUMNS, SYNONYMS):
         try:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 DATA = Path(__file__).parent / "data"
-COMMA, OR, OPEN, CLOSE = ",", "or", "(", ")"
+COMMA, LINK, OR, OPEN, CLOSE = ",", "with", "or", "(", ")"
 _WORD = re.compile(r"[^\W\d_]+|\d{1,3}%|[,;:()\[\]&+]|/(?!\d)| - |\. ")
 _MARKS = {";": COMMA, ":": COMMA, "+": COMMA, " - ": COMMA, ". ": COMMA, "[": OPEN, "]": CLOSE, "&": "and", "/": OR}
 _ACCENT = re.compile("[\u0300-\u036f]")
