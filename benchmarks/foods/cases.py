@@ -21,7 +21,7 @@ def food_lines(texts: Sequence[str], language: str = "en") -> list[FoodLine | No
     lines: list[FoodLine | None] = []
     heading = ""
     for text in texts:
-        kind, name, measure, *_ = read_line(text)
+        kind, name, measure, *_ = read_line(text, language)
         if kind in (Kind.HEADING, Kind.BLANK):
             heading = name or heading
             lines.append(None)

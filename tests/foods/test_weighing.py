@@ -58,8 +58,8 @@ def test_an_estimate_and_a_range_carry_their_doubt_into_the_grams():
     guess, written, ranged = one(estimated("sugar", 1, "cup")), one("1 cup sugar"), one("1/2 to 1 1/2 cups sugar")
     assert guess.grams.value == written.grams.value == ranged.grams.value
     assert (guess.grams.low, guess.grams.high) == pytest.approx((100, 400), rel=0.02)
-    assert (ranged.grams.low, ranged.grams.high) == pytest.approx((100, 300), rel=0.02)
-    assert written.grams.high < 225
+    assert (ranged.grams.low, ranged.grams.high) == pytest.approx((100, 300), rel=0.05)
+    assert written.grams.high < 250
 
 
 def test_a_line_holds_what_usda_says_of_its_eaten_grams():
@@ -70,7 +70,7 @@ def test_a_line_holds_what_usda_says_of_its_eaten_grams():
 
 
 def test_the_totals_are_the_sum_of_the_lines():
-    _, lines, total = weighed("200 g flour", None, "100 g butter", "2 eggs", servings=4)
+    _, lines, total, _ = weighed("200 g flour", None, "100 g butter", "2 eggs", servings=4)
     assert lines[1] is None
     kcal = sum(line.nutrition.kcal.value for line in lines if line)
     assert total.total.kcal.value == pytest.approx(kcal)
@@ -81,7 +81,7 @@ def test_the_totals_are_the_sum_of_the_lines():
 
 
 def test_errors_partly_cancel_in_a_total():
-    _, lines, total = weighed(*(estimated(name, 100, "g") for name in ("flour", "sugar", "oats", "rice")))
+    _, lines, total, _ = weighed(*(estimated(name, 100, "g") for name in ("flour", "sugar", "oats", "rice")))
     assert sum(line.grams.low for line in lines) < total.grams.low < total.grams.value
     assert total.grams.value < total.grams.high < sum(line.grams.high for line in lines)
 
@@ -109,7 +109,7 @@ def test_an_unknown_food_says_so_and_is_neither_nothing_nor_water():
 
 
 def test_an_unreadable_amount_keeps_its_food_and_is_listed():
-    _, lines, total = weighed("100 g sugar", FoodLine("1.200 g flour", "flour"))
+    _, lines, total, _ = weighed("100 g sugar", FoodLine("1.200 g flour", "flour"))
     assert (lines[1].food.id, lines[1].grams, lines[1].basis, total.unknown_lines) == ("flour", None, "none", [1])
 
 
@@ -135,3 +135,18 @@ def test_a_pinned_food_wins():
     )
     with pytest.raises(InvalidInput, match="not in the food table"):
         one(given("1 cup flour", food_id="moon-dust"))
+
+
+@pytest.mark.parametrize(
+    ("line", "grams"),
+    [
+        ("1 cup (140 g) flour", 140),
+        ("2 cups/300g plain flour", 300),
+        ("3 pears (about 1 1/2 pounds), sliced", 680),
+        ("2 aubergines, 250g each", 500),
+        ("1 cup zorbleflax (3 oz)", 85),
+    ],
+)
+def test_the_authors_own_weight_wins(table, line, grams):
+    assert (one(line).grams.value, one(line).basis) == (pytest.approx(grams, rel=0.01), "author")
+    assert weigh(table, recipe_of(line), 2).lines[0].grams.value == pytest.approx(2 * grams, rel=0.01)

@@ -6,7 +6,7 @@ from kitchenscale.reading import read_line
 
 
 def given(text, language="en", **more):
-    _, name, measure, *_ = read_line(text)
+    _, name, measure, *_ = read_line(text, language)
     if measure is None:
         return FoodLine(text, name, **more)
     low, high = (measure.amount * end / measure.value for end in (measure.least, measure.most))

@@ -1,7 +1,7 @@
 """Converts an amount between volume, weight and count, through its food."""
 
 from kitchenscale.errors import InvalidInput
-from kitchenscale.foods.grams import rate_of
+from kitchenscale.foods.grams import rate_of, rate_of_line
 from kitchenscale.foods.identifying import Identified, identify
 from kitchenscale.foods.recipes import FoodLine
 from kitchenscale.foods.table import FoodTable
@@ -18,7 +18,7 @@ def convert(table: FoodTable, line: FoodLine, type: str, language: str = "en") -
     if not (line.type and line.amount):
         raise InvalidInput("a line with no amount cannot be converted")
     food = identify(table, line, language)
-    return line.amount * rate_of(food, line.type).grams / rate_of(food, type).grams
+    return line.amount * rate_of_line(food, line, language).grams / rate_of(food, type).grams
 
 
 def by_weight(table: FoodTable, line: FoodLine, language: str = "en") -> float | None:
@@ -29,10 +29,12 @@ def by_weight(table: FoodTable, line: FoodLine, language: str = "en") -> float |
     if line.type in (None, WEIGHT) or not line.amount:
         return None
     food = identify(table, line, language)
-    rate = rate_of(food, line.type or VOLUME)
+    rate = rate_of_line(food, line, language)
     grams = line.amount * rate.grams
     if line.type == COUNT:
         return grams if rate.portion == "stick" and food.entry.category.name == "fat" else None
+    if rate.basis == "author":
+        return grams
     if _in_doubt(food) or rate.basis != "density":
         return None
     return None if line.amount <= _SMALL_SPOONS and grams < _TOO_LIGHT else grams

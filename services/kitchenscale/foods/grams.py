@@ -1,19 +1,28 @@
 """What one ml, gram or piece of a line's food weighs."""
 
 import math
+import re
 from collections.abc import Mapping, Set
 from typing import NamedTuple
 
 from kitchenscale.foods.entries import CUP, PLAIN
 from kitchenscale.foods.identifying import Identified
+from kitchenscale.foods.recipes import FoodLine
 from kitchenscale.foods.terms import FILLS, PACKS, PREPARATIONS, ROUGH_VOLUMES, SIZES, WHOLES
 from kitchenscale.measures.units import VOLUME, WEIGHT
+from kitchenscale.reading import read_parts
 
 WEIGHED_SPREAD = 0.01
+_AUTHORS_SPREAD = 0.04  # such a weight is often "about"
+# Taking a line apart costs more than all the rest, so only a line with a number before g, kg, oz, lb... is.
+_MAY_HOLD_A_WEIGHT = re.compile(
+    r"[\d¼-¾⅐-⅞][\s-]{0,2}(?:(?:gr?|gm|kg|mg|oz|lb)s?\b|gram|kilo|o[nu]n?[cz]|libr|p[of]u?nd)", re.I
+)
 _ROUGH_SPREAD = 0.5  # of a handful or a splash
 _BORROWED_SPREAD = 0.35  # added when a figure is the category's
 _CUTS_OF_MEAT = ("fillet", "steak", "roast")
 _SAME_CUT = 3.2  # a plain piece within this ratio of a usual steak is taken to be one
+_CHANGE_A_CUP = frozenset((*PREPARATIONS, *FILLS, "leaf"))
 _DOUBT = {"spelling": 0.15, "category": 0.15}  # added when the food itself is in doubt
 
 
@@ -30,6 +39,17 @@ class Rate(NamedTuple):
 _A_GRAM = Rate(1.0, WEIGHED_SPREAD, "weight")
 
 
+def rate_of_line(food: Identified, line: FoodLine, language: str) -> Rate:
+    """The author's own weight wins: "1 cup (120 g) flour"."""
+    rate = rate_of(food, line.type or WEIGHT)
+    if line.type == WEIGHT or line.estimated or not line.amount or not _MAY_HOLD_A_WEIGHT.search(line.line):
+        return rate
+    second = read_parts(line.line, language).second
+    if second is None or second.type != WEIGHT:
+        return rate
+    return Rate(second.amount / line.amount, _AUTHORS_SPREAD, "author", rate.portion)
+
+
 def rate_of(food: Identified, kind: str) -> Rate:
     if kind == WEIGHT:
         return _A_GRAM
@@ -41,8 +61,11 @@ def rate_of(food: Identified, kind: str) -> Rate:
 
 def _density(food: Identified) -> Rate:
     entry, mention = food.entry, food.mention
-    said = (mention.near | food.lead | (mention.words & {"packed"})) - mention.name
     own = PLAIN in entry.cups
+    spread = entry.spreads.get("cup", entry.category.density_spread)
+    if own and _CHANGE_A_CUP.isdisjoint(mention.words) and _CHANGE_A_CUP.isdisjoint(food.lead):
+        return Rate(entry.cups[PLAIN] / CUP, spread, "density")
+    said = (mention.near | food.lead | (mention.words & {"packed"})) - mention.name
     cups = entry.cups if own else {**entry.category.cups, **entry.cups}
     key = _first(PREPARATIONS, said, cups) or _implied_preparation(food)
     grams = cups[key]
@@ -51,7 +74,6 @@ def _density(food: Identified) -> Rate:
             grams *= FILLS[word]
         elif word in PREPARATIONS and word not in cups:
             grams *= entry.category.cups.get(word, 0) / entry.category.cups[PLAIN] or PREPARATIONS[word]
-    spread = entry.spreads.get("cup", entry.category.density_spread)
     if own or key:
         return Rate(grams / CUP, spread, "density", key=key)
     return Rate(grams / CUP, math.hypot(spread, _BORROWED_SPREAD), "category")

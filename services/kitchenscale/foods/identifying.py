@@ -14,6 +14,7 @@ _SMALL_SPOONS = 10.5  # ml: so little of an herb or of ginger is the dried kind,
 _TOO_MUCH_FOR_A_SPICE = 60  # ml or g
 _SIGNS_OF_FRESH = frozenset(("fresh", "chopped", "minced", "grated", "sliced", "leaf", "sprig"))
 _SIGNS_OF_DRY = frozenset(("ground", "powder", "granule", "base", "mix"))
+_EITHER_WAY = ({"pepper"}, {"chicken"})  # English names whose food depends on whether it is counted
 _NOT_IF_FRESH = frozenset(("dried", "canned", "frozen", "soaked"))
 _TRUE_ANYWHERE = frozenset(("boneless", "bone_in", "skinless", "soaked", "low_sodium"))
 
@@ -27,7 +28,7 @@ class Identified(NamedTuple):
 
 def identify(table: FoodTable, line: FoodLine, language: str) -> Identified:
     mention = table.mention(line.name, language)
-    lead = table.lead(line.line.partition(line.name)[0] if line.name else "", language)
+    lead = table.words(line.line.replace(line.name, " "), language) - mention.words
     if line.food_id:
         return Identified(table.pinned(line.food_id), "pinned", mention, lead)
     entry = mention.entry or table.unknown
@@ -66,10 +67,11 @@ def _forms_of_amount(line: FoodLine, mention: Mention) -> set[str]:
     """A teaspoon of ginger is ground, "2 peppers" are sweet ones, and twelve tart shells are small."""
     kind, amount = line.type, line.amount or 0
     counted = kind == COUNT and set(mention.portions) <= set(PACKS)
+    much = amount > _TOO_MUCH_FOR_A_SPICE
     holds = {
         "spooned": kind == VOLUME and amount < _SMALL_SPOONS and mention.words.isdisjoint(_SIGNS_OF_FRESH),
-        "poured": kind == VOLUME and amount > _TOO_MUCH_FOR_A_SPICE and mention.near.isdisjoint(_SIGNS_OF_DRY),
-        "counted": len(mention.name) == 1 and (counted or amount > _TOO_MUCH_FOR_A_SPICE),
+        "poured": kind == VOLUME and much and mention.near.isdisjoint(_SIGNS_OF_DRY),
+        "counted": (counted and mention.name in _EITHER_WAY) or (much and mention.name == {"pepper"}),
         "several": kind == COUNT and amount >= 2,
         "many": kind == COUNT and amount >= 6,
         "juice": kind == COUNT and "juice" in mention.words,

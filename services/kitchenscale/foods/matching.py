@@ -6,13 +6,24 @@ from typing import NamedTuple
 from kitchenscale.foods.entries import Entry
 from kitchenscale.foods.names import FALLBACK, KIND, STAND_IN, Name, Names
 from kitchenscale.foods.terms import PORTIONS, PURPOSES
-from kitchenscale.foods.words import CLOSE, COMMA, LINK, OPEN, OR, Vocabulary, add_phrase, replace_phrases, vocabulary_of
+from kitchenscale.foods.words import (
+    CLOSE,
+    COMMA,
+    LINK,
+    OPEN,
+    OR,
+    Vocabulary,
+    add_phrase,
+    replace_phrases,
+    vocabulary_of,
+)
 
 MATCHES = ("pinned", "name", "spelling", "similar", "category", "unknown")
-_BREAKS = frozenset((COMMA, LINK, OR, OPEN, CLOSE, *PURPOSES))
+_BREAKS = frozenset((COMMA, LINK, "more", OR, OPEN, CLOSE, *PURPOSES))
 _PORTIONS = frozenset(PORTIONS)
 _PARTS = _PORTIONS | {"juice", "zest", "ground", "frozen"}  # words that join a food's in a compound
 _DONE_LATER = ("cooked", "cube", "juice")  # in "200 g rice, cooked" the weight is of the raw rice
+_NONE: frozenset[str] = frozenset()
 _MOST_WORDS = 60  # the food is named early, and the search must stay quick on any text
 
 
@@ -47,11 +58,14 @@ class Matcher:
             self._add(entries[food_id], names, vocabulary)
         for food_id in own:
             self._add(entries[food_id], entries[food_id].names, vocabulary)
+        self._names.parts.update(_PARTS if vocabulary.language == "en" else ())
         self._names.parts.update(stem for stem, phrases in self._phrases.items() if phrases[-1][1] in _PARTS)
 
     def _add(self, entry: Entry, names: Sequence[str], written_in: Vocabulary) -> None:
         for name in names:
-            stems = self._vocabulary.stems(name)
+            mark = name[0] if name[0] in (FALLBACK, KIND, STAND_IN) else ""
+            written = name.removeprefix(mark)
+            stems = self._vocabulary.stems(written)
             words = replace_phrases(self._vocabulary.phrases, stems)
             if not _BREAKS.isdisjoint(words):  # "half and half" is one word
                 words = [" ".join(stems)]
@@ -59,12 +73,11 @@ class Matcher:
             if not words:
                 continue
             foreign = written_in is not self._vocabulary
-            if not foreign:
+            if not foreign or (len(stems) == 1 and len(written) > 3 and mark != FALLBACK and entry.id != "equipment"):
                 self._names.parts.update(stems)
-            mark = name[0] if name[0] in (FALLBACK, KIND, STAND_IN) else ""
             if foreign and words[-1] in _PORTIONS:  # the French "gousse" is read as "clove", and is no spice
                 mark = FALLBACK
-            self._names.add(self._in_order(words), entry, mark, name.removeprefix(mark))
+            self._names.add(self._in_order(words), entry, mark, written)
 
     def _in_order(self, words: list[str]) -> list[str]:
         """With the noun last. An English name in a French line keeps its order, so its first word stands for it."""
@@ -80,16 +93,18 @@ class Matcher:
         guess = self._respelt(clauses[0].words, name) if clauses and (name is None or _is_vague(name)) else None
         if guess:
             name, place = guess, 0
-        near = {word for clause in clauses[: place + 1] for word in clause.words}
+        every = near = frozenset(words)
+        if len(clauses) > 1:
+            near = frozenset([word for clause in clauses[: place + 1] for word in clause.words])
         return Mention(
             entry=name.entry if name else None,
             misspelt=guess is not None,
             stand_in=name is not None and name.mark == STAND_IN,
             label=name.written if name and name.mark in (KIND, STAND_IN) else "",
-            name=name.bag if name else frozenset(),
-            near=frozenset(near),
-            aside=frozenset(_aside(clauses, place)),
-            words=frozenset(words),
+            name=name.bag if name else _NONE,
+            near=near,
+            aside=frozenset(_aside(clauses, place)) or _NONE,
+            words=every,
             portions=tuple(word for word in words if word in _PORTIONS and word in near),
         )
 
@@ -102,8 +117,10 @@ class Matcher:
         name = self._names.last_in(mended, set(mended))
         return None if name is None or name is vague or _is_vague(name) else name
 
-    def _clauses(self, words: Sequence[str]) -> list[Clause]:
+    def _clauses(self, words: list[str]) -> list[Clause]:
         """What stands in brackets comes last."""
+        if _BREAKS.isdisjoint(words):
+            return [Clause(self._in_order(words), "")] if words else []
         outside, inside = [Clause([], "")], [Clause([], "")]
         clauses = outside
         for word in words:

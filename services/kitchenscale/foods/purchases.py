@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kitchenscale.foods.entries import CUP, PLAIN, Entry
+from kitchenscale.foods.terms import PACKS
 from kitchenscale.measures.numerals import write_quantity
 from kitchenscale.measures.units import UNITS
 
@@ -40,7 +41,8 @@ def purchase_of(entry: Entry, grams: float, counted: Sequence[Counted], system: 
     if portion is not None:
         same = [line for line in counted if line.portion == portion]
         pieces, their_grams = sum(line.pieces for line in same), sum(line.grams for line in same)
-        pieces += (grams - their_grams) / (entry.pieces.get(portion) or their_grams / pieces)
+        of_their_size = same and (portion in PACKS or portion not in entry.pieces)
+        pieces += (grams - their_grams) / (their_grams / pieces if of_their_size else entry.pieces[portion])
         whole = max(1, math.ceil(pieces - _SLACK))
         if whole <= _MOST_PIECES:
             noun = portion if whole == 1 else _PLURALS.get(portion, portion and f"{portion}s")

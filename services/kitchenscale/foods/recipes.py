@@ -42,3 +42,4 @@ class WeighedRecipe(NamedTuple):
     recipe: FoodRecipe
     lines: list[LineWeight | None]
     total: RecipeWeight
+    factor: float = 1.0  # how many times over it was weighed

@@ -1,7 +1,7 @@
 """Makes an entry of a row of the food table. The shipped table and a user's have the same columns."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
@@ -85,17 +85,24 @@ def _nutrients(entry: Entry, cells: Mapping[str, str], known: Known) -> dict[str
 
 
 def _weights(entry: Entry, cells: Mapping[str, str], own: bool) -> dict[str, Any]:
-    """A new plain density or piece replaces the old one's preparations or sizes too, which would contradict it."""
     cups = read_weights(cells.get("grams_per_cup", ""), "grams_per_cup")
     if "density" in cells:
         if PLAIN in cups:
             raise SheetError("it has both `density` and `grams_per_cup`: keep one")
         cups[PLAIN] = _above_zero(cells["density"], "density", _DENSEST) * CUP
     pieces = read_weights(cells.get("grams_per_piece", ""), "grams_per_piece")
-    old_cups = {} if PLAIN in cups else entry.cups
-    old_pieces = {key: grams for key, grams in entry.pieces.items() if not (PLAIN in pieces and key in SIZES)}
     spreads = dict.fromkeys([*pieces, *(["cup"] if cups else [])] if own else [], _OWN_SPREAD)
-    return {"cups": {**old_cups, **cups}, "pieces": old_pieces | pieces, "spreads": {**entry.spreads, **spreads}}
+    return {
+        "cups": _changed(entry.cups, cups, PREPARATIONS),
+        "pieces": _changed(entry.pieces, pieces, SIZES),
+        "spreads": {**entry.spreads, **spreads},
+    }
+
+
+def _changed(old: Mapping[str, float], new: dict[str, float], following: Collection[str]) -> dict[str, float]:
+    """A new plain figure takes those that follow from it along: if an egg is heavier, so is a large one."""
+    ratio = new[PLAIN] / old[PLAIN] if PLAIN in new and PLAIN in old else 1
+    return {key: grams * ratio if key in following else grams for key, grams in old.items()} | new
 
 
 def read_weights(cell: str, column: str) -> dict[str, float]:

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
@@ -25,12 +24,14 @@ class Row(NamedTuple):
 
 def read_sheet(data: bytes, columns: Collection[str], synonyms: Mapping[str, str]) -> Iterator[Row]:
     """The rows under the header, which must name `id` or `name`, and only the given columns."""
+    import ftfy  # slow to import, and needed only for a user's file
+
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise SheetError("it is a workbook: save it as CSV")
     try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeError:
-        raise SheetError('it is not Unicode text: save it as "CSV UTF-8"') from None
-    try:
-        yield from _rows(text.rstrip("\x1a"), columns, synonyms)
+        yield from _rows(ftfy.guess_bytes(data)[0].strip("\ufeff\x1a"), columns, synonyms)
+    except UnicodeError as error:
+        raise SheetError(f"the text is damaged: {error}") from None
     except csv.Error as error:
         raise SheetError(f"its quotes do not pair up ({error})") from None
 

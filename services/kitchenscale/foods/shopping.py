@@ -12,8 +12,10 @@ from kitchenscale.foods.names import FALLBACK
 from kitchenscale.foods.purchases import Counted, purchase_of
 from kitchenscale.foods.recipes import FoodLine, WeighedRecipe
 from kitchenscale.foods.table import FoodTable
-from kitchenscale.foods.words import fold, vocabulary_of
+from kitchenscale.foods.terms import PACKS
+from kitchenscale.foods.words import vocabulary_of
 from kitchenscale.measures.units import COUNT, VOLUME
+from kitchenscale.reading import fold, read_parts
 from kitchenscale_client.foods import Food, Interval, LineWeight, ShoppingItem
 
 
@@ -34,13 +36,13 @@ class _Need:
 def shopping_list(table: FoodTable, weighed: Sequence[WeighedRecipe], system: str = "metric") -> list[ShoppingItem]:
     """One item for each food, by aisle and then by name. Tap water is left out; `system` is "metric" or "us"."""
     needs: dict[str, _Need] = {}
-    for number, (recipe, weights, _) in enumerate(weighed):
+    for number, (recipe, weights, _, factor) in enumerate(weighed):
         for line, weight in zip(recipe.lines, weights, strict=True):
             if line is None or weight is None or weight.food.id == "water":
                 continue
             used = identify(table, line, recipe.language)
             need = _need_for(table, needs, line, used, recipe.language)
-            _add(need, line, used, weight)
+            _add(need, line, used, weight, recipe.language, factor)
             need.recipes.add(number)
     aisles = dict.fromkeys(category.aisle for category in table.known.categories.values())
     places = {aisle: place for place, aisle in enumerate(aisles)}
@@ -62,23 +64,39 @@ def _need_for(table: FoodTable, needs: dict[str, _Need], line: FoodLine, used: I
     return needs.setdefault(key, _Need(Food(entry.id, name, entry.usda_id, used.match), entry))
 
 
-def _add(need: _Need, line: FoodLine, used: Identified, weight: LineWeight) -> None:
+def _add(need: _Need, line: FoodLine, used: Identified, weight: LineWeight, language: str, factor: float) -> None:
     need.estimated |= line.estimated
     need.lines.append(line.line)
     if weight.grams is None:
         return
     entry, part, scale = need.entry, PLAIN, 1.0
     if entry is not used.entry:
-        if not {"juice", "zest"} <= used.mention.words and used.entry.edible_share == 1:
-            part = used.entry.id
-        if weight.rule != "juice_or_zest":
-            scale = entry.pieces[PLAIN] / used.entry.pieces[PLAIN]
+        part, scale = _as_whole(entry, used, weight)
+    elif packs := _packs(line, weight.grams.value, language, factor):
+        need.counted.append(packs)
     elif line.type == VOLUME:  # a cup of chopped onion has lost its skin
         scale = 1 / (entry.edible_share * entry.drained_share or 1)
     elif line.type == COUNT:
-        rate = rate_of(used, COUNT)
-        need.counted.append(Counted(rate.portion, weight.grams.value / rate.grams, weight.grams.value))
+        need.counted.append(Counted(rate_of(used, COUNT).portion, (line.amount or 0) * factor, weight.grams.value))
     need.parts[part].append(Interval(weight.grams.value * scale, weight.grams.low * scale, weight.grams.high * scale))
+
+
+def _as_whole(whole: Entry, used: Identified, weight: LineWeight) -> tuple[str, float]:
+    """The part of the food that the line uses, and the grams to buy for each of the line's."""
+    if whole.category.name not in ("fruit", "egg") or used.entry.edible_share < 1:
+        return PLAIN, 1.0  # a knob of butter, or a boiled egg, is all of it
+    part = PLAIN if {"juice", "zest"} <= used.mention.words else used.entry.id
+    return part, 1.0 if weight.rule == "juice_or_zest" else whole.pieces[PLAIN] / used.entry.pieces[PLAIN]
+
+
+def _packs(line: FoodLine, grams: float, language: str, factor: float) -> Counted | None:
+    """The cans of "2 (14 oz) cans", whose amount was read as a weight."""
+    if line.type == COUNT or line.estimated:
+        return None
+    parts = read_parts(line.line, language)
+    if not (parts.packs and parts.container_key):
+        return None
+    return Counted(parts.container_key if parts.container_key in PACKS else "package", parts.packs * factor, grams)
 
 
 def _item(need: _Need, system: str) -> ShoppingItem:

@@ -15,7 +15,7 @@ from kitchenscale.foods.sheets import SheetError, read_sheet
 from kitchenscale.foods.words import DATA, replace_phrases, vocabulary_of
 
 LARGEST_FILE = 8 << 20  # bytes
-_REMEMBERED = 30_000  # names
+_REMEMBERED = 10_000  # names
 
 
 class FoodTable:
@@ -29,7 +29,7 @@ class FoodTable:
         self._own = own
         self._matchers: dict[str, Matcher] = {}
         self.mention = lru_cache(_REMEMBERED)(self._mention)
-        self.lead = lru_cache(_REMEMBERED)(self._lead)
+        self.words = lru_cache(_REMEMBERED)(self._words)
         self._matcher("en")
 
     def __contains__(self, food_id: str) -> bool:
@@ -44,7 +44,7 @@ class FoodTable:
         """What a line's name says: its food, if the table knows it, and the words about it."""
         return self._matcher(language).find(name)
 
-    def _lead(self, text: str, language: str) -> frozenset[str]:
+    def _words(self, text: str, language: str) -> frozenset[str]:
         vocabulary = vocabulary_of(language)
         return frozenset(replace_phrases(vocabulary.phrases, vocabulary.stems(text)))
 
@@ -64,7 +64,7 @@ def load_table(path: Path | None = None) -> FoodTable:
             data = file.read(LARGEST_FILE + 1)
         if len(data) > LARGEST_FILE:
             raise SheetError(f"it is larger than {LARGEST_FILE >> 20} MiB")
-        known, own = _add_own(_shipped_entries(), data)
+        known, own = _add_own(_shipped(), data)
     except OSError as error:
         raise SetupError(f"the food table {path} cannot be read: {error.strerror}") from error
     except SheetError as error:
@@ -72,15 +72,13 @@ def load_table(path: Path | None = None) -> FoodTable:
     return FoodTable(known, own, hashlib.sha256(data).hexdigest()[:16])
 
 
-def _add_own(shipped: Known, data: bytes) -> tuple[Known, list[str]]:
+def _add_own(shipped: FoodTable, data: bytes) -> tuple[Known, list[str]]:
     entries = dict(shipped.entries)
-    known = shipped._replace(entries=entries)
-    by_name = {name.lower().lstrip("?"): entry.id for entry in entries.values() for name in entry.names}
+    known = shipped.known._replace(entries=entries)
     rows: dict[str, int] = {}
-    for number, cells in read_sheet(data, COLUMNS, SYNONYMS):
+    for number, written in read_sheet(data, COLUMNS, SYNONYMS):
         try:
-            if "id" not in cells and not {"like", "usda_id", "kcal"} & set(cells):
-                cells["id"] = by_name.get(cells.get("name", "").lower(), "")  # it can only be a change
+            cells = _with_food_named(shipped, written)
             if (food_id := id_of(cells)) in rows:
                 raise SheetError(f'"{food_id[:40]}" is in row {rows[food_id]} too')
             rows[food_id] = number
@@ -93,18 +91,25 @@ def _add_own(shipped: Known, data: bytes) -> tuple[Known, list[str]]:
     return known, list(rows)
 
 
+def _with_food_named(shipped: FoodTable, cells: dict[str, str]) -> dict[str, str]:
+    """A row that has only a name for a shipped food changes that food; one for a kind of it makes a food of the kind."""
+    if "id" in cells or "like" in cells or "name" not in cells:
+        return cells
+    mention = shipped.mention(cells["name"], "en")
+    if mention.entry is None or mention.misspelt or mention.name != mention.words:
+        return cells
+    if mention.label:
+        return cells | {"like": mention.entry.id}
+    return {column: cell for column, cell in cells.items() if column != "name"} | {"id": mention.entry.id}
+
+
 @cache
 def _shipped() -> FoodTable:
-    return FoodTable(_shipped_entries())
-
-
-@cache
-def _shipped_entries() -> Known:
     known = unfitted_entries()
     entries = dict(known.entries)
     for row in _rows("fitted.csv"):
         entries[row["id"]] = _with_fit(entries[row["id"]], row)
-    return known._replace(entries=entries)
+    return FoodTable(known._replace(entries=entries))
 
 
 def unfitted_entries() -> Known:

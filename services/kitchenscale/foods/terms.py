@@ -14,7 +14,7 @@ FILLS = {"heaped": 1.25, "scant": 0.9}
 # Portions that are a rough volume of any food, in ml.
 ROUGH_VOLUMES = {"handful": 90.0, "knob": 20.0, "splash": 15.0, "drizzle": 12.0, "squeeze": 8.0, "dollop": 30.0,
                  "scoop": 100.0, "glass": 180.0, "mug": 280.0, "ladle": 120.0, "shot": 40.0, "spoonful": 12.0,
-                 "sprinkle": 2.5, "twist": 0.4}  # fmt: skip
+                 "sprinkle": 2.5, "twist": 0.4, "part": 30.0}  # fmt: skip
 PACKS = ("can", "jar", "bottle", "package", "sleeve")
 # Portions as they are bought, with their skin, stalk or bone. Where a food's row lacks one, it is a plain piece.
 WHOLES = ("head", "bulb", "clove", "stalk", "spear", "ear", "link", "rack", "loaf", "ball", "wheel", "whole", "bunch")

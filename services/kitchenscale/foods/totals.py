@@ -1,127 +1,90 @@
-"""Turns lines' grams into nutrition, and adds both up with their intervals."""
+"""Adds up a recipe's lines, with their intervals."""
 
-from collections.abc import Sequence
-from math import exp, hypot, log
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from kitchenscale.foods.entries import NUTRIENTS
-from kitchenscale_client.foods import Interval, Nutrition, RecipeWeight
+from kitchenscale.foods.figures import EATEN, KCAL, Z80, Figures, Span, Spans, figures_of
+from kitchenscale_client.foods import RecipeWeight
 
-Z80 = 1.2816  # standard deviations to either end of an 80% interval
 _WEAK = ("spelling", "similar", "category", "unknown")
-_BOUGHT, _EATEN, _KCAL = 0, 1, 2  # columns; the nutrients follow in their order
 _TOGETHER = 0.3  # how far the errors of a recipe's estimates go together: all are too high if its size is misjudged
-# The spread of any total, by column: brands, trimming, what stays in the pan. Set by benchmarks/foods/calibration.py.
-_UNSEEN = np.array([0, 0, 0.08, 0.1, 0.14, 0.16, 0.1, 0.16, 0.2, 0.25])
+# The spread of any total, by figure: brands, trimming, what stays in the pan. Set against publishers' own figures.
+_UNSEEN = Z80 * np.array([0, 0, 0.08, 0.1, 0.14, 0.16, 0.1, 0.16, 0.2, 0.25])[:, None]
+_ENDS = np.array([0.0, -1.0, 1.0])  # which way each column lies from the value
 _WORTH_NAMING = 0.05  # of the energy's variance
-_NOTHING = Interval(0.0, 0.0, 0.0)
-
-Array = NDArray[np.float64]
 
 
-class Span(NamedTuple):
-    value: float
-    low: float
-    high: float
-
-
-class Weighed(NamedTuple):
-    place: int  # among the recipe's lines
+class WeighedLine(NamedTuple):
     grams: Span
     eaten: Span
-    rule: str
+    held: Span  # the grams eaten, with an interval that also allows for what a gram holds
     per_100g: tuple[float, ...]
-    nutrient_spread: float
+    rule: str
     estimated: bool
     match: str
 
 
-class Figures(NamedTuple):
-    grams: Interval
-    eaten: Interval
-    nutrition: Nutrition
-
-
 def sum_up(
-    lines: Sequence[Weighed], unreadable: list[int], servings: float | None, factor: float
-) -> tuple[list[Figures], RecipeWeight]:
-    """Each line's figures, and the recipe's. `servings` is from before the `factor`."""
-    spans = _spans(lines) * factor
-    estimated = np.array([line.estimated for line in lines], dtype=float)
-    total = _total(spans, estimated)
-    eaten, kcal = total[_EATEN, 0], total[_KCAL, 0]
-    per_serving = total / (servings * factor) if servings else total
+    lines: Mapping[int, WeighedLine], unreadable: list[int], servings: float | None
+) -> tuple[Figures, RecipeWeight]:
+    """The lines' figures and the recipe's. `lines` is by index, and `unreadable` holds those with no weight."""
+    spans = _spans(lines.values())
+    total = _total(spans, np.array([line.estimated for line in lines.values()], dtype=float))
+    eaten, kcal = total[EATEN : KCAL + 1, 0].tolist()
     per_100g = _per_100g(spans, total) if eaten else total
-    rows = np.concatenate((spans, (total, per_serving, per_100g))).round(3).tolist()
-    *figures, whole, serving, hundred = (_figures(row) for row in rows)
-    energy = [row[_KCAL] for row in rows[: len(lines)]]
+    figures = figures_of(np.concatenate((spans, (total, total / (servings or 1), per_100g))))
+    energy = dict(zip(lines, spans[:, KCAL].tolist(), strict=True))
 
-    def share(counted: Sequence[bool]) -> float:
-        part = sum(span[0] for span, counts in zip(energy, counted, strict=True) if counts)
-        return min(1.0, round(float(part / kcal), 3)) if kcal else 0.0
+    def share(indexes: Sequence[int]) -> float:
+        return round(sum(energy[index][0] for index in indexes) / kcal, 3) if kcal and indexes else 0.0
 
     return figures, RecipeWeight(
-        grams=whole.grams,
-        eaten_grams=whole.eaten,
-        total=whole.nutrition,
-        per_serving=serving.nutrition if servings else None,
-        per_100g=hundred.nutrition if eaten else None,
-        estimated_share=share([line.estimated for line in lines]),
-        weak_share=share([line.match in _WEAK for line in lines]),
-        uncertain_lines=_most_uncertain(lines, [(high - low) ** 2 for _, low, high in energy]),
-        unknown_lines=sorted(unreadable + [line.place for line in lines if line.match == "unknown"]),
+        grams=figures.grams[-3],
+        eaten_grams=figures.eaten[-3],
+        total=figures.nutrition[-3],
+        per_serving=figures.nutrition[-2] if servings else None,
+        per_100g=figures.nutrition[-1] if eaten else None,
+        estimated_share=share([index for index, line in lines.items() if line.estimated]),
+        weak_share=share([index for index, line in lines.items() if line.match in _WEAK]),
+        uncertain_lines=_most_uncertain({index: (high - low) ** 2 for index, (_, low, high) in energy.items()}),
+        unknown_lines=sorted(unreadable + [index for index, line in lines.items() if line.match == "unknown"]),
     )
 
 
-def _spans(lines: Sequence[Weighed]) -> Array:
-    """Lines × (grams as bought, grams eaten, each nutrient) × (value, low, high)."""
-    spans = np.empty((len(lines), 2 + len(NUTRIENTS), 3))
-    if lines:
-        spans[:, :_KCAL] = [(line.grams, line.eaten) for line in lines]
-        hundreds = np.array([_with_doubt(line.eaten, line.nutrient_spread) for line in lines]) / 100
-        spans[:, _KCAL:] = np.array([line.per_100g for line in lines])[:, :, None] * hundreds[:, None, :]
-    return spans
+def _spans(lines: Collection[WeighedLine]) -> Spans:
+    numbers: list[float] = []
+    for line in lines:
+        numbers += *line.grams, *line.eaten, *line.held, *line.per_100g
+    rows = np.array(numbers).reshape(len(lines), 9 + len(NUTRIENTS))
+    weights, held, per_100g = rows[:, :6].reshape(-1, 2, 3), rows[:, None, 6:9], rows[:, 9:, None]
+    return np.concatenate((weights, held * per_100g / 100), axis=1)
 
 
-def _with_doubt(eaten: Span, spread: float) -> tuple[float, float, float]:
-    """The grams eaten, with their interval widened by the doubt about what a gram holds."""
-    value, low, high = eaten
-    if not (value and low):
-        return eaten
-    doubt = Z80 * spread
-    return value, value / exp(hypot(log(value / low), doubt)), value * exp(hypot(log(high / value), doubt))
-
-
-def _total(spans: Array, estimated: Array) -> Array:
+def _total(spans: Spans, estimated: Spans) -> Spans:
     """Errors add in squares, but for the part that the estimates have in common."""
-    values = spans[:, :, :1].sum(axis=0)
-    errors = spans[:, :, 1:] - spans[:, :, :1]
-    apart = np.einsum("l,lne->ne", 1 - _TOGETHER * estimated, errors**2)
-    together = _TOGETHER * np.einsum("l,lne->ne", estimated, errors) ** 2
-    widths = np.sqrt(apart + together + (Z80 * _UNSEEN[:, None] * values) ** 2)
-    return np.concatenate((values, np.maximum(values + widths * (-1, 1), 0)), axis=1)
+    values = spans.sum(axis=0)[:, :1]
+    errors = (spans - spans[:, :, :1]).reshape(len(spans), values.size * 3)
+    variance = (1 - _TOGETHER * estimated) @ (errors * errors) + _TOGETHER * (estimated @ errors) ** 2
+    widths = np.sqrt(variance.reshape(-1, 3) + (_UNSEEN * values) ** 2)
+    total: Spans = np.maximum(values + widths * _ENDS, 0)
+    return total
 
 
-def _per_100g(spans: Array, total: Array) -> Array:
+def _per_100g(spans: Spans, total: Spans) -> Spans:
     """More of a line moves the figure only as far as the line differs from the mix, so its weight matters less."""
-    eaten, values = total[_EATEN, 0], total[:, :1]
-    errors = (spans[:, :, 2] - spans[:, :, 1]) / 2
-    moves = errors - errors[:, _EATEN, None] * (values.T / eaten)
-    variance = (moves**2).sum(axis=0) + (Z80 * _UNSEEN * values[:, 0]) ** 2
-    ratio = np.exp(np.minimum(np.sqrt(variance) / np.maximum(values[:, 0], 1e-9), 2))
-    per_100g: Array = values * (100 / eaten) * ratio[:, None] ** (0, -1, 1)
+    values = total[:, :1]
+    per_gram = values / values[EATEN, 0]
+    errors = (spans[:, :, 2] - spans[:, :, 1]).T / 2
+    moves = errors - per_gram * errors[EATEN]
+    relative = np.sqrt((moves * moves).sum(axis=1, keepdims=True) / np.maximum(values * values, 1e-18) + _UNSEEN**2)
+    per_100g: Spans = 100 * per_gram * np.exp(np.minimum(relative, 2) * _ENDS)
     return per_100g
 
 
-def _figures(row: list[list[float]]) -> Figures:
-    grams, eaten, *nutrients = [Interval(*span) if span[2] else _NOTHING for span in row]
-    return Figures(grams, eaten, Nutrition(*nutrients))
-
-
-def _most_uncertain(lines: Sequence[Weighed], variances: Sequence[float]) -> list[int]:
-    least = _WORTH_NAMING * sum(variances)
-    ranked = sorted(zip(variances, (line.place for line in lines), strict=True), reverse=True)
-    return [index for variance, index in ranked[:3] if variance > least]
+def _most_uncertain(variances: Mapping[int, float]) -> list[int]:
+    least = _WORTH_NAMING * sum(variances.values())
+    ranked = sorted(variances, key=variances.__getitem__, reverse=True)
+    return [index for index in ranked[:3] if variances[index] > least]

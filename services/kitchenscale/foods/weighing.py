@@ -1,15 +1,17 @@
 """Weighs a recipe: each line's food, its grams as bought and as eaten, and the nutrition."""
 
 import math
+from functools import lru_cache
 
-from kitchenscale.foods.eaten import Bought, Share, eaten_shares
-from kitchenscale.foods.entries import PLAIN
-from kitchenscale.foods.grams import rate_of
-from kitchenscale.foods.identifying import Identified, identify
+from kitchenscale.foods.eaten import Bought, Share, eaten_share
+from kitchenscale.foods.entries import PLAIN, Entry
+from kitchenscale.foods.figures import Z80, Span
+from kitchenscale.foods.grams import rate_of_line
+from kitchenscale.foods.identifying import identify
 from kitchenscale.foods.recipes import FoodLine, FoodRecipe, WeighedRecipe
 from kitchenscale.foods.rendering import rendered
 from kitchenscale.foods.table import FoodTable
-from kitchenscale.foods.totals import Z80, Span, Weighed, sum_up
+from kitchenscale.foods.totals import WeighedLine, sum_up
 from kitchenscale.measures.units import COUNT
 from kitchenscale_client.foods import Food, LineWeight
 
@@ -25,62 +27,78 @@ def weigh(table: FoodTable, recipe: FoodRecipe, factor: float = 1.0) -> WeighedR
         if line is None:
             continue
         food = identify(table, line, recipe.language)
-        if line.type and line.amount:
-            rate = rate_of(food, line.type)
+        if line.unit and line.amount:
+            rate = rate_of_line(food, line, recipe.language)
             bought[index] = Bought(line, food, rate, line.amount * rate.grams)
         else:
-            answers[index] = LineWeight(_food(food), None, None, "none", "all", None)
+            answers[index] = LineWeight(_food(food.entry, food.match), None, None, "none", "all", None)
             unreadable.append(index)
-    shares = eaten_shares(recipe, list(bought.values()))
-    weighed = [_weighed(table, index, each, share) for (index, each), share in zip(bought.items(), shares, strict=True)]
-    figures, total = sum_up(weighed, unreadable, recipe.servings, factor)
-    for each, (grams, eaten, nutrition) in zip(weighed, figures, strict=True):
-        _, food, rate, _ = bought[each.place]
-        answers[each.place] = LineWeight(_food(food), grams, eaten, rate.basis, each.rule, nutrition)
-    return WeighedRecipe(recipe, answers, total)
+    weighed = {
+        index: _weigh_line(table, each, eaten_share(each, bought.values(), recipe), factor)
+        for index, each in bought.items()
+    }
+    figures, total = sum_up(weighed, unreadable, recipe.servings and recipe.servings * factor)
+    for (index, each), grams, eaten, nutrition in zip(bought.items(), *figures, strict=False):  # totals come last
+        named = _food(each.food.entry, each.food.match)
+        answers[index] = LineWeight(named, grams, eaten, each.rate.basis, weighed[index].rule, nutrition)
+    return WeighedRecipe(recipe, answers, total, factor)
 
 
-def _food(food: Identified) -> Food:
-    return Food(food.entry.id, food.entry.name, food.entry.usda_id, food.match)
-
-
-def _weighed(table: FoodTable, index: int, bought: Bought, share: Share) -> Weighed:
-    line, food, entry = bought.line, bought.food, bought.food.entry
-    grams = _span(line, bought.grams, bought.rate.spread)
-    if share.rule == "frying_oil":  # it depends on the food, and hardly on how deep the oil is
-        eaten = Span(grams.value * share.value, grams.value * share.low, grams.value * share.high)
-    else:
-        eaten = _part(grams, share)
-    rule, per_100g = share.rule, entry.per_100g
+def _weigh_line(table: FoodTable, bought: Bought, share: Share, factor: float) -> WeighedLine:
+    food, entry = bought.food, bought.food.entry
+    grams = _grams(bought, factor)
+    eaten, rule, per_100g = _part(grams, share), share.rule, entry.per_100g
     if left := rendered(entry):
-        eaten, per_100g = Span(*(end * left.share for end in eaten)), left.per_100g
+        eaten, per_100g = eaten.times(left.share), left.per_100g
         rule = "fat_poured_off" if rule == "all" else rule
-    if line.type == COUNT and bought.rate.portion == PLAIN and _is_part_of_fruit(table, food):
-        whole = table.entries[entry.forms["bought"]].pieces[PLAIN] / entry.pieces[PLAIN]
-        grams = Span(*(end * whole for end in grams))
+    if "bought" in entry.forms and (whole := _whole_fruit(table, bought)):
+        if bought.rate.basis == "author" and bought.rate.grams > entry.pieces[PLAIN] * math.sqrt(whole):
+            eaten = eaten.times(1 / whole)  # the author weighed the fruit, and not its juice
+        else:
+            grams = grams.times(whole)
         rule = "juice_or_zest" if rule == "all" else rule
     spread = math.hypot(entry.category.nutrient_spread, _MATCH_SPREAD.get(food.match, 0))
-    return Weighed(index, grams, eaten, rule, per_100g, spread, line.estimated, food.match)
+    return WeighedLine(grams, eaten, _widened(eaten, spread), per_100g, rule, bought.line.estimated, food.match)
 
 
-def _is_part_of_fruit(table: FoodTable, food: Identified) -> bool:
-    """Whether "the juice of 2 lemons" is bought as two whole lemons."""
-    return "bought" in food.entry.forms and table.entries[food.entry.forms["bought"]].category.name == "fruit"
+@lru_cache(4096)
+def _food(entry: Entry, match: str) -> Food:
+    return Food(entry.id, entry.name, entry.usda_id, match)
 
 
-def _span(line: FoodLine, grams: float, spread: float) -> Span:
-    """The doubt about the amount and that about its weight are independent, so their logarithms add in squares."""
-    below = above = Z80 * spread
-    if line.amount and line.low and line.high:
-        below = math.hypot(below, math.log(max(1.0, line.amount / line.low)))
-        above = math.hypot(above, math.log(max(1.0, line.high / line.amount)))
-    return Span(grams, grams * math.exp(-below), grams * math.exp(above))
+def _whole_fruit(table: FoodTable, bought: Bought) -> float | None:
+    """For "the juice of 2 lemons", which is bought as whole lemons: how many times heavier they are."""
+    part = bought.food.entry
+    fruit = table.entries[part.forms["bought"]]
+    if bought.line.type != COUNT or bought.rate.portion != PLAIN or fruit.category.name != "fruit":
+        return None
+    return fruit.pieces[PLAIN] / part.pieces[PLAIN]
+
+
+def _grams(bought: Bought, factor: float) -> Span:
+    line, grams = bought.line, bought.grams * factor
+    if line.amount and line.low and line.high and line.low < line.high:
+        low, high = min(1.0, line.low / line.amount), max(1.0, line.high / line.amount)
+        return _widened(Span(grams, grams * low, grams * high), bought.rate.spread)
+    ratio = math.exp(Z80 * bought.rate.spread)
+    return Span(grams, grams / ratio, grams * ratio)
+
+
+def _widened(span: Span, spread: float) -> Span:
+    """By a further, independent doubt: their logarithms add in squares."""
+    value, low, high = span
+    if not (value and low):
+        return span
+    below, above = math.hypot(math.log(value / low), Z80 * spread), math.hypot(math.log(high / value), Z80 * spread)
+    return Span(value, value / math.exp(below), value * math.exp(above))
 
 
 def _part(grams: Span, share: Share) -> Span:
     if share.low == 1:
         return grams
     value = grams.value * share.value
+    if share.rule == "frying_oil":  # it depends on the food, and hardly on how deep the oil is
+        return Span(value, grams.value * share.low, grams.value * share.high)
     below = math.hypot(value - grams.low * share.value, value - grams.value * share.low)
     above = math.hypot(grams.high * share.value - value, grams.value * share.high - value)
     return Span(value, max(value - below, grams.low * share.low), min(value + above, grams.high))

@@ -2,28 +2,21 @@
 
 import re
 import tomllib
-import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from kitchenscale.reading import fold
+
 DATA = Path(__file__).parent / "data"
 COMMA, LINK, OR, OPEN, CLOSE = ",", "with", "or", "(", ")"
 _WORD = re.compile(r"[^\W\d_]+|\d{1,3}%|[,;:()\[\]&+]|/(?!\d)| - |\. ")
-_MARKS = {";": COMMA, ":": COMMA, "+": COMMA, " - ": COMMA, ". ": COMMA, "[": OPEN, "]": CLOSE, "&": "and", "/": OR}
-_ACCENT = re.compile("[\u0300-\u036f]")
+_MARKS = {";": COMMA, ":": COMMA, "+": "more", " - ": COMMA, ". ": COMMA, "[": OPEN, "]": CLOSE, "&": "and", "/": OR}
 _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "ß": "ss"})
 
 Phrases = dict[str, list[tuple[tuple[str, ...], str]]]
 """By their first word: runs of words, the longest first, and the one word that stands for each."""
-
-
-def fold(text: str) -> str:
-    """Lower case, without accents."""
-    if text.isascii():
-        return text.lower()
-    return _ACCENT.sub("", unicodedata.normalize("NFKD", text.lower())).translate(_LIGATURES)
 
 
 class Vocabulary:
@@ -54,6 +47,7 @@ class Vocabulary:
     def _stem(self, word: str) -> str:
         if word in _MARKS:
             return _MARKS[word]
+        word = word.translate(_LIGATURES)
         for ending, stem in self._endings:
             word = ending.sub(stem, word)
         return word
@@ -79,6 +73,8 @@ def add_phrase(phrases: Phrases, stems: Sequence[str], word: str) -> None:
 
 def replace_phrases(phrases: Phrases, stems: Sequence[str]) -> list[str]:
     """The stems, with each known phrase replaced by its word, or dropped if that is empty."""
+    if phrases.keys().isdisjoint(stems):
+        return list(stems)
     words, at, run = [], 0, tuple(stems)
     while at < len(run):
         word, length = run[at], 1

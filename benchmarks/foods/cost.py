@@ -1,0 +1,42 @@
+"""The CPU time that weighing adds: to start-up, and to each recipe.
+
+CORPUS is JSON Lines: recipes with `ingredients`. Each is weighed once, in order, so names are remembered only as
+they recur. A line with no amount is given one, in place of the model's.
+"""
+
+import time
+from itertools import islice
+from pathlib import Path
+
+import click
+
+from benchmarks.foods.cases import food_lines, records
+from kitchenscale.foods import FoodLine, FoodRecipe, load_table, weigh
+
+
+def with_amount(line: FoodLine | None) -> FoodLine | None:
+    if line is None or line.unit:
+        return line
+    return line._replace(unit="tablespoon", amount=15, low=5, high=45, estimated=True)
+
+
+@click.command(help=__doc__)
+@click.argument("corpus", type=click.Path(exists=True, path_type=Path))
+@click.option("--recipes", default=3000, help="How many to weigh.")
+def main(corpus: Path, recipes: int) -> None:
+    started = time.process_time()
+    table = load_table()
+    click.echo(f"loading the table: {time.process_time() - started:.3f} s")
+    spent = lines = count = 0.0
+    for case in islice(records(corpus), recipes):
+        recipe = FoodRecipe([with_amount(line) for line in food_lines(case["ingredients"])], case["title"], 4)
+        started = time.process_time()
+        weigh(table, recipe)
+        spent += time.process_time() - started
+        lines += len(recipe.lines)
+        count += 1
+    click.echo(f"weighing: {1000 * spent / count:.3f} ms a recipe of {lines / count:.1f} lines")
+
+
+if __name__ == "__main__":
+    main()
