@@ -66,7 +66,9 @@ def spread(errors: Sequence[float], prior: float) -> float:
 
 
 def fitted_row(entry: Entry, errors: dict[Measure, list[float]]) -> list[str]:
-    cups, pieces, left = [], [], defaultdict(list)
+    cups: list[str] = []
+    pieces: list[str] = []
+    left: dict[str, list[float]] = defaultdict(list)  # the errors after fitting, by measure
     for measure, seen in sorted(errors.items(), key=lambda each: each[0].key):
         moved = 0.0 if entry.id in _STANDARD else shift(seen)
         own, borrowed = (entry.cups, entry.category.cups) if measure.by_cup else (entry.pieces, entry.category.pieces)

@@ -95,3 +95,12 @@ def test_eggs_stay_whole(table):
 def test_a_total_that_cannot_be_met_is_refused(table, lines, grams, message):
     with pytest.raises(InvalidInput, match=message):
         fit_total(table, recipe_of(*lines), grams)
+
+
+def test_a_known_weight_leaves_only_the_mix_in_doubt(table):
+    recipe = recipe_of(estimated("pasta", 200, "g"), estimated("rice", 200, "g"), estimated("cream", 100, "g"))
+    free, known = weigh(table, recipe).total, weigh(table, fit_total(table, recipe, 500)).total
+    assert (known.eaten_grams.low, known.eaten_grams.high) == pytest.approx((500, 500))
+    assert known.total.kcal.value == pytest.approx(free.total.kcal.value)
+    assert known.total.kcal.high / known.total.kcal.low < 1.3 < 2 < free.total.kcal.high / free.total.kcal.low
+    assert known.total.fat.high / known.total.fat.low > 2

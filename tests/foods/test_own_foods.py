@@ -71,6 +71,7 @@ def test_a_kind_that_is_changed_leaves_its_food_alone(load):
     [
         (CLEAN.replace("\n", "\r\n"), "utf-8-sig"),
         (CLEAN, "cp1252"),
+        (CLEAN.replace("\n", ",price\n").replace("protein", "Protein (g)").replace("1500", "1 500"), "utf-8"),
         (CLEAN.replace(",", "\t"), "utf-16"),
         (CLEAN.replace(",", ";").replace(";0.", ";0,").replace("8.5", "8,5"), "utf-8"),
         ("Our foods,,\n\n" + CLEAN.replace("\negg", "\n,,,\negg") + ",,\n", "utf-8"),
@@ -88,7 +89,9 @@ def test_a_file_reads_the_same_however_it_was_saved(load, text, encoding):
     ("text", "message"),
     [
         ("", 'no header row names an "id" or "name"'),
-        ("id,densty\nflour,0.6\n", 'the column "densty" is unknown'),
+        ("id,densty\nflour,0.6\n", 'the column "densty" is unknown: is it "density"?'),
+        ("id,weight\negg,60\n", "row 2: it changes nothing"),
+        ("id,kcal\nflour,350\nTotal,350\n", "row 3: it is a row of totals"),
         ("id,kcal,calories\nflour,1,1\n", '"kcal" twice'),
         ("id,density\nflour,0,6\n", "row 2: a cell has no column"),
         ("id,density\nflour,600\n", "row 2: density is 600, and cannot be above 2.5"),

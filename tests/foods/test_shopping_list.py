@@ -63,5 +63,6 @@ def test_each_recipe_comes_at_its_own_size(table):
 
 
 def test_languages_are_summed_under_the_first_ones_name(table):
-    items = shopping_list(table, [weighed("2 carottes", language="fr"), weighed("3 carrots")])
-    assert [(item.food.id, item.food.name, item.text) for item in items] == [("carrot", "carotte", "5")]
+    french = weighed("2 carottes", "1,5 kg de sucre", "2 boîtes de thon", language="fr")
+    items = shopping_list(table, [french, weighed("3 carrots")])
+    assert {item.food.name: item.text for item in items} == {"carotte": "5", "thon": "2 × boîte", "sucre": "1,5 kg"}

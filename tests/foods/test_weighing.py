@@ -150,3 +150,19 @@ def test_a_pinned_food_wins():
 def test_the_authors_own_weight_wins(table, line, grams):
     assert (one(line).grams.value, one(line).basis) == (pytest.approx(grams, rel=0.01), "author")
     assert weigh(table, recipe_of(line), 2).lines[0].grams.value == pytest.approx(2 * grams, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("line", "language", "grams"),
+    [("2 glasses white wine", "en", 360), ("1/2 vaso de agua", "es", 90), ("un bicchiere di latte", "it", 185)],
+)
+def test_a_glass_has_no_certain_size_but_is_weighed_roughly(line, language, grams):
+    weight = one(line, language=language)
+    assert (weight.grams.value, weight.basis) == (pytest.approx(grams, rel=0.02), "category")
+    assert weight.grams.high / weight.grams.low > 3
+
+
+def test_parts_fix_the_proportions_and_hardly_the_weight():
+    _, (gin, tonic), total, _ = weighed("1 part gin", "3 parts tonic water")
+    assert tonic.grams.value / gin.grams.value == pytest.approx(3.3, abs=0.1)
+    assert total.grams.high > 3 * total.grams.value

@@ -19,6 +19,7 @@ _MAY_HOLD_A_WEIGHT = re.compile(
     r"[\d¼-¾⅐-⅞][\s-]{0,2}(?:(?:gr?|gm|kg|mg|oz|lb)s?\b|gram|kilo|o[nu]n?[cz]|libr|p[of]u?nd)", re.I
 )
 _ROUGH_SPREAD = 0.5  # of a handful or a splash
+_PART_SPREAD = 1.2  # "2 parts gin" fixes only the proportions
 _BORROWED_SPREAD = 0.35  # added when a figure is the category's
 _CUTS_OF_MEAT = ("fillet", "steak", "roast")
 _SAME_CUT = 3.2  # a plain piece within this ratio of a usual steak is taken to be one
@@ -104,7 +105,8 @@ def _piece(food: Identified) -> Rate:
     if portion in entry.pieces:
         return Rate(entry.pieces[portion] * scale, spread, "portion", portion, portion)
     if portion in ROUGH_VOLUMES:
-        return Rate(ROUGH_VOLUMES[portion] * _density(food).grams * scale, _ROUGH_SPREAD, "category", portion)
+        spread = _PART_SPREAD if portion == "part" else _ROUGH_SPREAD
+        return Rate(ROUGH_VOLUMES[portion] * _density(food).grams * scale, spread, "category", portion)
     spread = math.hypot(spread, _BORROWED_SPREAD)
     return Rate(entry.category.pieces[portion] * scale, spread, "category", portion, portion)
 

@@ -1,5 +1,6 @@
 """Settles which food a line means, from its name, its words and its amount."""
 
+import re
 from collections.abc import Set
 from typing import NamedTuple
 
@@ -7,9 +8,11 @@ from kitchenscale.foods.entries import Entry
 from kitchenscale.foods.matching import Mention
 from kitchenscale.foods.recipes import FoodLine
 from kitchenscale.foods.table import FoodTable
-from kitchenscale.foods.terms import FORMS, PACKS
+from kitchenscale.foods.terms import FORMS, PACKS, ROUGH_VOLUMES
 from kitchenscale.measures.units import COUNT, VOLUME
+from kitchenscale.reading import read_line
 
+_OPENING_NUMBER = re.compile(r"[\d/., -]{1,12}|\w{1,8} ")
 _SMALL_SPOONS = 10.5  # ml: so little of an herb or of ginger is the dried kind, unless the line says otherwise
 _TOO_MUCH_FOR_A_SPICE = 60  # ml or g
 _SIGNS_OF_FRESH = frozenset(("fresh", "chopped", "minced", "grated", "sliced", "leaf", "sprig"))
@@ -38,6 +41,16 @@ def identify(table: FoodTable, line: FoodLine, language: str) -> Identified:
             if form in said and form in entry.forms:
                 entry = table.entries[entry.forms[form]]
     return Identified(entry, _match(entry, mention), mention, lead)
+
+
+def with_rough_count(table: FoodTable, line: FoodLine, language: str) -> FoodLine:
+    """An unreadable line such as "2 glasses of wine" has no certain amount, yet can be weighed roughly."""
+    portions = table.mention(line.name, language).portions
+    number = _OPENING_NUMBER.match(line.name)
+    if not (number and portions and portions[0] in ROUGH_VOLUMES):
+        return line
+    count = read_line(f"{number[0]} things", language).measure
+    return line._replace(unit="piece", amount=count.amount) if count and count.type == COUNT else line
 
 
 def _match(entry: Entry, mention: Mention) -> str:

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from kitchenscale.foods.entries import CUP, PLAIN, Entry
 from kitchenscale.foods.terms import PACKS
+from kitchenscale.foods.words import vocabulary_of
 from kitchenscale.measures.numerals import write_quantity
 from kitchenscale.measures.units import UNITS
+from kitchenscale.reading import notation
 
 _SOLD_BY_PIECE = ("vegetable", "fruit", "greens", "egg")
 _POURED = ("milk", "oil", "stock", "drink", "alcohol")
@@ -35,7 +37,7 @@ class Purchase(NamedTuple):
     piece: str = ""
 
 
-def purchase_of(entry: Entry, grams: float, counted: Sequence[Counted], system: str) -> Purchase:
+def purchase_of(entry: Entry, grams: float, counted: Sequence[Counted], system: str, language: str) -> Purchase:
     """Counted lines keep their count, so two large onions and a small one are three; other lines add their share."""
     portion = _sold_as(entry, grams, counted)
     if portion is not None:
@@ -45,11 +47,10 @@ def purchase_of(entry: Entry, grams: float, counted: Sequence[Counted], system: 
         pieces += (grams - their_grams) / (their_grams / pieces if of_their_size else entry.pieces[portion])
         whole = max(1, math.ceil(pieces - _SLACK))
         if whole <= _MOST_PIECES:
-            noun = portion if whole == 1 else _PLURALS.get(portion, portion and f"{portion}s")
-            return Purchase(f"{whole} {noun}".strip(), whole, portion or "piece")
+            return Purchase(_so_many(whole, portion, language), whole, portion or "piece")
     if entry.category.name in _POURED and PLAIN in entry.cups and not entry.id.endswith(_SET_DAIRY):
-        return Purchase(_rounded_up(grams * CUP / entry.cups[PLAIN], *_VOLUMES[system]))
-    return Purchase(_rounded_up(grams, *_WEIGHTS[system]))
+        return Purchase(_rounded_up(grams * CUP / entry.cups[PLAIN], *_VOLUMES[system], language))
+    return Purchase(_rounded_up(grams, *_WEIGHTS[system], language))
 
 
 def _sold_as(entry: Entry, grams: float, counted: Sequence[Counted]) -> str | None:
@@ -69,9 +70,19 @@ def _sold_as(entry: Entry, grams: float, counted: Sequence[Counted]) -> str | No
     return None
 
 
-def _rounded_up(amount: float, small: str, large: str) -> str:
+def _so_many(pieces: int, portion: str, language: str) -> str:
+    """As in "3", "2 cans", or "2 × boîte", which needs no plural."""
+    vocabulary = vocabulary_of(language)
+    if portion == PLAIN:
+        return str(pieces)
+    if vocabulary.language != "en":
+        return f"{pieces} × {vocabulary.spelling.get(portion, portion)}"
+    return f"1 {portion}" if pieces == 1 else f"{pieces} {_PLURALS.get(portion, f'{portion}s')}"
+
+
+def _rounded_up(amount: float, small: str, large: str, language: str) -> str:
     """To two figures in metric units, and to a quarter in US ones."""
     unit = large if amount >= UNITS[large].size else small
     value = amount / UNITS[unit].size
     step = max(10.0 ** math.floor(math.log10(value) - 1), 1 if unit == small else 0.1) if UNITS[unit].metric else 0.25
-    return write_quantity(max(1, math.ceil(value / step - _SLACK)) * step, unit)
+    return write_quantity(max(1, math.ceil(value / step - _SLACK)) * step, unit, notation=notation(language))

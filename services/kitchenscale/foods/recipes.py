@@ -36,6 +36,7 @@ class FoodRecipe(NamedTuple):
     servings: float | None = None
     language: str = "en"
     directions: Sequence[str] = ()
+    total_grams: float | None = None  # what is eaten, if known; the estimates have been fitted to it
 
 
 class WeighedRecipe(NamedTuple):

@@ -10,11 +10,12 @@ from kitchenscale.foods.sheets import SheetError, read_number
 from kitchenscale.foods.terms import FORMS, PORTIONS, PREPARATIONS, SIZES
 
 COLUMNS = ("id", "name", "names", "like", "category", "aisle", "usda_id", "match", "grams_per_cup", "density",
-           "grams_per_piece", "edible_share", "drained_share", "forms", *NUTRIENTS, "notes")  # fmt: skip
+           "grams_per_piece", "edible_share", "drained_share", "forms", *NUTRIENTS)  # fmt: skip
 SYNONYMS = {"food": "name", "food_id": "id", "aliases": "names", "calories": "kcal", "carbs": "carbohydrate",
             "fiber": "fibre", "sugar": "sugars", "sodium": "sodium_mg", "g_per_ml": "density",
-            "density_g_ml": "density", "piece_weight": "grams_per_piece", "note": "notes"}  # fmt: skip
+            "piece_weight": "grams_per_piece", "energy_kcal": "kcal"}  # fmt: skip
 _MOST = dict.fromkeys(NUTRIENTS, 100.0) | {"kcal": 910.0, "sodium_mg": 40_000.0}  # in 100 g
+_SPACE_IN_PAIR = re.compile(r" (?==)|(?<==) |(?<=\d) (?=\d{3}\b)")  # around "=", or marking thousands
 _DENSEST = 2.5  # g/ml
 _HEAVIEST_PIECE = 100_000  # g
 _OWN_SPREAD = 0.05  # of a weight that the user measured
@@ -116,7 +117,7 @@ def read_weights(cell: str, column: str) -> dict[str, float]:
 
 def _pairs(cell: str, column: str, keys: tuple[str, ...]) -> dict[str, str]:
     pairs: dict[str, str] = {}
-    for word in re.sub(r" ?= ?", "=", cell.lower()).replace(";", " ").split():
+    for word in _SPACE_IN_PAIR.sub("", cell.lower()).replace(";", " ").split():
         key, _, value = word.rstrip(",").rpartition("=")
         if key not in keys:
             raise SheetError(

@@ -3,11 +3,15 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
 from typing import NamedTuple
+
+from kitchenscale.reading import plain_text
 
 _DELIMITERS = ",;\t|"
 _HEADER_ROWS = 20  # a header is looked for this far down
+_UNIT = re.compile(r"_(?:g|grams|g_(?:per_)?ml|(?:g_)?(?:per_)?100_?g)$")  # as in "protein (g)"
 _NUMBER = re.compile(r"\d+(?:[.,]\d*)?(?:e[+-]?\d{1,2})?|[.,]\d+", re.I)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[ \xa0\u202f']\d{3})+(?:[.,]\d+)?")
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
@@ -22,8 +26,8 @@ class Row(NamedTuple):
     cells: dict[str, str]  # by column; empty cells are left out
 
 
-def read_sheet(data: bytes, columns: Collection[str], synonyms: Mapping[str, str]) -> Iterator[Row]:
-    """The rows under the header, which must name `id` or `name`, and only the given columns."""
+def read_sheet(data: bytes, columns: Sequence[str], synonyms: Mapping[str, str]) -> Iterator[Row]:
+    """The rows under the header, which must name `id` or `name`. Only the given columns are kept."""
     import ftfy  # slow to import, and needed only for a user's file
 
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
@@ -36,10 +40,10 @@ def read_sheet(data: bytes, columns: Collection[str], synonyms: Mapping[str, str
         raise SheetError(f"its quotes do not pair up ({error})") from None
 
 
-def _rows(text: str, columns: Collection[str], synonyms: Mapping[str, str]) -> Iterator[Row]:
+def _rows(text: str, columns: Sequence[str], synonyms: Mapping[str, str]) -> Iterator[Row]:
     def keys(cells: list[str]) -> list[str]:
         words = ("_".join(re.findall(r"[^\W_]+", cell.lower())) for cell in cells)
-        return [synonyms.get(word, word) for word in words]
+        return [synonyms.get(word, word) for word in (_UNIT.sub("", word) for word in words)]
 
     lines = io.StringIO(text, newline=None).readlines()
     candidates = [
@@ -54,20 +58,24 @@ def _rows(text: str, columns: Collection[str], synonyms: Mapping[str, str]) -> I
     _check_header([key for key in header if key], columns)
     reader = csv.reader(lines[start + 1 :], delimiter=delimiter, strict=True, skipinitialspace=True)
     for number, row in enumerate(reader, start + 2):
-        cells = [" ".join(cell.split()) for cell in row]
+        cells = [plain_text(cell) for cell in row]
         if not any(cells) or (cells[0].lower() == header[0] and keys(cells) == header):  # as in joined files
             continue
         if any(cell and (place >= len(header) or not header[place]) for place, cell in enumerate(cells)):
             raise SheetError(f"row {number}: a cell has no column above it: is a quote missing?")
-        yield Row(number, {key: cell for key, cell in zip(header, cells, strict=False) if cell})
+        yield Row(number, {key: cell for key, cell in zip(header, cells, strict=False) if cell and key in columns})
 
 
-def _check_header(header: list[str], columns: Collection[str]) -> None:
+def _check_header(header: list[str], columns: Sequence[str]) -> None:
+    """Other columns, such as a price, are passed over, unless they look like a slip for a known one."""
     for key in header:
-        if key not in columns:
-            raise SheetError(f'the column "{key}" is unknown; the columns are {", ".join(columns)}')
-        if header.count(key) > 1:
+        if key in columns and header.count(key) > 1:
             raise SheetError(f'the header names the column "{key}" twice')
+        meant = get_close_matches(key, columns, 1, 0.75) or [
+            word for word in key.split("_") if word in columns and word not in ("id", "name")
+        ]
+        if key not in columns and meant and meant[0] not in header:
+            raise SheetError(f'the column "{key}" is unknown: is it "{meant[0]}"? If not, give it another name')
 
 
 def read_number(cell: str, column: str, most: float) -> float:

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from kitchenscale.foods.entries import PLAIN, Entry
 from kitchenscale.foods.grams import rate_of
 from kitchenscale.foods.identifying import Identified, identify
-from kitchenscale.foods.names import FALLBACK
 from kitchenscale.foods.purchases import Counted, purchase_of
 from kitchenscale.foods.recipes import FoodLine, WeighedRecipe
 from kitchenscale.foods.table import FoodTable
@@ -25,6 +24,7 @@ class _Need:
 
     food: Food
     entry: Entry
+    language: str  # of the first recipe that needs it
     # Each line's grams, by the part that it uses, such as the juice. PLAIN is the whole food.
     parts: dict[str, list[Interval]] = field(default_factory=lambda: defaultdict(list))
     counted: list[Counted] = field(default_factory=list)
@@ -55,13 +55,13 @@ def _need_for(table: FoodTable, needs: dict[str, _Need], line: FoodLine, used: I
     # Lemon juice and yolks come of lemons and eggs, but orange juice by the cup comes in a carton.
     if "bought" in entry.forms and (entry.category.name != "drink" or line.type == COUNT):
         entry = table.entries[entry.forms["bought"]]
-    name, key = (vocabulary_of(language).names.get(entry.id) or [entry.name])[0].removeprefix(FALLBACK), entry.id
+    name, key = vocabulary_of(language).name_of(entry), entry.id
     if used.mention.label and used.mention.entry is entry and not line.food_id:
         name = key = used.mention.label
     elif used.match in ("unknown", "category") or entry.id == "equipment":  # two sauces are not one thing to buy
         name = line.name.split(",")[0].strip()
         key = f"?{fold(name)}"
-    return needs.setdefault(key, _Need(Food(entry.id, name, entry.usda_id, used.match), entry))
+    return needs.setdefault(key, _Need(Food(entry.id, name, entry.usda_id, used.match), entry, language))
 
 
 def _add(need: _Need, line: FoodLine, used: Identified, weight: LineWeight, language: str, factor: float) -> None:
@@ -101,7 +101,9 @@ def _packs(line: FoodLine, grams: float, language: str, factor: float) -> Counte
 
 def _item(need: _Need, system: str) -> ShoppingItem:
     grams = _grams(need)
-    text, pieces, piece = purchase_of(need.entry, grams.value, need.counted, system) if grams else ("", 0, "")
+    text, pieces, piece = (
+        purchase_of(need.entry, grams.value, need.counted, system, need.language) if grams else ("", 0, "")
+    )
     return ShoppingItem(
         need.food, need.entry.aisle, text, grams, pieces, piece, need.estimated, sorted(need.recipes), need.lines
     )

@@ -81,6 +81,10 @@ def _add_own(shipped: FoodTable, data: bytes) -> tuple[Known, list[str]]:
             cells = _with_food_named(shipped, written)
             if (food_id := id_of(cells)) in rows:
                 raise SheetError(f'"{food_id[:40]}" is in row {rows[food_id]} too')
+            if food_id in ("total", "totals", "sum"):
+                raise SheetError("it is a row of totals, and no food: delete it")
+            if set(cells) == {"id"}:
+                raise SheetError(f"it changes nothing; the columns are {', '.join(COLUMNS)}")
             rows[food_id] = number
             entries[food_id] = read_entry(cells, known, own=True)
         except SheetError as error:
@@ -92,7 +96,7 @@ def _add_own(shipped: FoodTable, data: bytes) -> tuple[Known, list[str]]:
 
 
 def _with_food_named(shipped: FoodTable, cells: dict[str, str]) -> dict[str, str]:
-    """A row that has only a name for a shipped food changes that food; one for a kind of it makes a food of the kind."""
+    """A row with no id changes the shipped food that it names. One that names a kind of it makes that a food."""
     if "id" in cells or "like" in cells or "name" not in cells:
         return cells
     mention = shipped.mention(cells["name"], "en")

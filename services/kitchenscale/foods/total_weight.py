@@ -22,7 +22,7 @@ def fit_total(table: FoodTable, recipe: FoodRecipe, grams: float) -> FoodRecipe:
     if not (math.isfinite(grams) and grams > 0):
         raise InvalidInput("the total weight must be above 0")
     estimates = {index for index, line in enumerate(recipe.lines) if line and line.estimated}
-    fitted = _fit(table, recipe, grams, estimates)
+    fitted = _fit(table, recipe._replace(total_grams=grams), grams, estimates)
     counts = {index: line for index, line in enumerate(fitted.lines) if line and line.estimated and line.type == COUNT}
     if not counts:
         return fitted

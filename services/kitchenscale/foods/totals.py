@@ -14,6 +14,7 @@ _TOGETHER = 0.3  # how far the errors of a recipe's estimates go together: all a
 # The spread of any total, by figure: brands, trimming, what stays in the pan. Set against publishers' own figures.
 _UNSEEN = Z80 * np.array([0, 0, 0.08, 0.1, 0.14, 0.16, 0.1, 0.16, 0.2, 0.25])[:, None]
 _ENDS = np.array([0.0, -1.0, 1.0])  # which way each column lies from the value
+_WIDEST = 2  # as the logarithm of a ratio
 _WORTH_NAMING = 0.05  # of the energy's variance
 
 
@@ -28,13 +29,15 @@ class WeighedLine(NamedTuple):
 
 
 def sum_up(
-    lines: Mapping[int, WeighedLine], unreadable: list[int], servings: float | None
+    lines: Mapping[int, WeighedLine], unreadable: list[int], servings: float | None, weight_known: bool
 ) -> tuple[Figures, RecipeWeight]:
     """The lines' figures and the recipe's. `lines` is by index, and `unreadable` holds those with no weight."""
     spans = _spans(lines.values())
     total = _total(spans, np.array([line.estimated for line in lines.values()], dtype=float))
     eaten, kcal = total[EATEN : KCAL + 1, 0].tolist()
     per_100g = _per_100g(spans, total) if eaten else total
+    if weight_known and eaten:  # only the mix is left in doubt
+        total = per_100g * (eaten / 100)
     figures = figures_of(np.concatenate((spans, (total, total / (servings or 1), per_100g))))
     energy = dict(zip(lines, spans[:, KCAL].tolist(), strict=True))
 
@@ -80,7 +83,7 @@ def _per_100g(spans: Spans, total: Spans) -> Spans:
     errors = (spans[:, :, 2] - spans[:, :, 1]).T / 2
     moves = errors - per_gram * errors[EATEN]
     relative = np.sqrt((moves * moves).sum(axis=1, keepdims=True) / np.maximum(values * values, 1e-18) + _UNSEEN**2)
-    per_100g: Spans = 100 * per_gram * np.exp(np.minimum(relative, 2) * _ENDS)
+    per_100g: Spans = 100 * per_gram * np.exp(np.minimum(relative, _WIDEST) * _ENDS)
     return per_100g
 
 

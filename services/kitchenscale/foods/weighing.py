@@ -7,11 +7,12 @@ from kitchenscale.foods.eaten import Bought, Share, eaten_share
 from kitchenscale.foods.entries import PLAIN, Entry
 from kitchenscale.foods.figures import Z80, Span
 from kitchenscale.foods.grams import rate_of_line
-from kitchenscale.foods.identifying import identify
-from kitchenscale.foods.recipes import FoodLine, FoodRecipe, WeighedRecipe
+from kitchenscale.foods.identifying import identify, with_rough_count
+from kitchenscale.foods.recipes import FoodRecipe, WeighedRecipe
 from kitchenscale.foods.rendering import rendered
 from kitchenscale.foods.table import FoodTable
 from kitchenscale.foods.totals import WeighedLine, sum_up
+from kitchenscale.foods.words import vocabulary_of
 from kitchenscale.measures.units import COUNT
 from kitchenscale_client.foods import Food, LineWeight
 
@@ -26,20 +27,22 @@ def weigh(table: FoodTable, recipe: FoodRecipe, factor: float = 1.0) -> WeighedR
     for index, line in enumerate(recipe.lines):
         if line is None:
             continue
+        line = line if line.unit else with_rough_count(table, line, recipe.language)
         food = identify(table, line, recipe.language)
         if line.unit and line.amount:
             rate = rate_of_line(food, line, recipe.language)
             bought[index] = Bought(line, food, rate, line.amount * rate.grams)
         else:
-            answers[index] = LineWeight(_food(food.entry, food.match), None, None, "none", "all", None)
+            answers[index] = LineWeight(_food(food.entry, food.match, recipe.language), None, None, "none", "all", None)
             unreadable.append(index)
     weighed = {
         index: _weigh_line(table, each, eaten_share(each, bought.values(), recipe), factor)
         for index, each in bought.items()
     }
-    figures, total = sum_up(weighed, unreadable, recipe.servings and recipe.servings * factor)
+    servings = recipe.servings and recipe.servings * factor
+    figures, total = sum_up(weighed, unreadable, servings, recipe.total_grams is not None)
     for (index, each), grams, eaten, nutrition in zip(bought.items(), *figures, strict=False):  # totals come last
-        named = _food(each.food.entry, each.food.match)
+        named = _food(each.food.entry, each.food.match, recipe.language)
         answers[index] = LineWeight(named, grams, eaten, each.rate.basis, weighed[index].rule, nutrition)
     return WeighedRecipe(recipe, answers, total, factor)
 
@@ -62,8 +65,8 @@ def _weigh_line(table: FoodTable, bought: Bought, share: Share, factor: float) -
 
 
 @lru_cache(4096)
-def _food(entry: Entry, match: str) -> Food:
-    return Food(entry.id, entry.name, entry.usda_id, match)
+def _food(entry: Entry, match: str, language: str) -> Food:
+    return Food(entry.id, vocabulary_of(language).name_of(entry), entry.usda_id, match)
 
 
 def _whole_fruit(table: FoodTable, bought: Bought) -> float | None:

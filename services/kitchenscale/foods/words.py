@@ -7,6 +7,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from kitchenscale.foods.entries import Entry
+from kitchenscale.foods.names import FALLBACK
 from kitchenscale.reading import fold
 
 DATA = Path(__file__).parent / "data"
@@ -27,6 +29,7 @@ class Vocabulary:
         self.head_last = data["head"] == "last"  # whether the food's noun ends its name, or begins it
         self.compounds = data.get("compounds", False)  # whether nouns are written as one word
         self.names = {food_id: _listed(names) for food_id, names in data.get("names", {}).items()}
+        self.spelling = {word: _listed(spellings)[0] for word, spellings in data["words"].items()}  # the usual one
         self._signs = {sign: _listed(fold(stems)) for sign, stems in data["signs"].items()}
         self._endings = [(re.compile(ending), stem) for ending, stem in data["endings"]]
         self.stem = lru_cache(50_000)(self._stem)
@@ -38,6 +41,10 @@ class Vocabulary:
 
     def stems(self, text: str) -> list[str]:
         return list(map(self.stem, _WORD.findall(fold(text))))
+
+    def name_of(self, entry: Entry) -> str:
+        """The food's first name in this language, or else its own."""
+        return self.names[entry.id][0].removeprefix(FALLBACK) if entry.id in self.names else entry.name
 
     def shows(self, sign: str, text: str) -> bool:
         """Whether a title, heading or step holds one of the sign's words."""

@@ -37,7 +37,8 @@ def food_lines(recipe: ReadRecipe) -> list[FoodLine | None]:
 
 
 def food_recipe(recipe: ReadRecipe, lines: list[FoodLine | None]) -> FoodRecipe:
-    return FoodRecipe(lines, recipe.title, recipe.servings, recipe.language, recipe.directions)
+    total_grams = recipe.request.recipe.total_grams
+    return FoodRecipe(lines, recipe.title, recipe.servings, recipe.language, recipe.directions, total_grams)
 
 
 def weigh_result(table: FoodTable, recipe: ReadRecipe, result: Result) -> WeighedRecipe:

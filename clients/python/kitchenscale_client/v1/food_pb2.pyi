@@ -202,7 +202,7 @@ class Food(_message.Message):
     id: _builtins.str
     """The food's id in the table, such as "flour". Stable between releases. Empty for an unknown food."""
     name: _builtins.str
-    """The food's name, in English unless it comes from the user's table."""
+    """The food's name, in the recipe's language where the table has one, and otherwise in English."""
     usda_id: _builtins.str
     """The USDA entry that gives its nutrients, such as "sr:20081". Empty where there is none."""
     match: Global___FoodMatch.ValueType
