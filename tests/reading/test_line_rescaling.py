@@ -15,6 +15,7 @@ en | 1 lemon or lime | 2 lemons or limes
 en | 1 tomato finely chopped | 2 tomatoes finely chopped
 en | 1 (14 oz) can beans | 2 (14 oz) cans beans
 en | 1 x 400g tin plums | 2 x 400g tins plums
+en | an 8-ounce package tofu | 2 x 8-ounce packages tofu | only
 en | 14 oz can beans | 2 x 14 oz cans beans | only
 en | 1 can (14 oz) beans | 2 cans (14 oz each) beans | only
 en | 4-pound chicken | 2 x 4-pound chickens | only
@@ -90,6 +91,9 @@ def test_what_is_shown_is_within_three_percent(row, factor):
         ("1 cup plus 2 tbsp (140 g) flour", 1, "metric", "140 g (1 cup plus 2 tbsp) flour"),
         ("50g/2oz butter", 1, "us", "2oz/50g butter"),
         ("1 cup rice (550 g cooked)", 1, "metric", "235 ml rice (550 g cooked)"),
+        ("25 g (2 tbsp) sugar", 1, "us", "2 tbsp (25 g) sugar"),
+        ("1 onion (8 oz)", 1, "metric", "1 onion (225 g)"),
+        ("3 skinless 6-ounce fillets", 1, "metric", "3 skinless 170-g fillets"),
         ("1/2 cup milk", 1, "metric", "120 ml milk"),
         ("2 (14 oz) cans beans", 1, "metric", "2 (395 g) cans beans"),
         ("1 tsp salt", 1, "metric", "1 tsp salt"),

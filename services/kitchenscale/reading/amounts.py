@@ -1,7 +1,9 @@
 """Splits a line into its amount and its name. This file reads an amount that opens the line."""
 
 import re
+from functools import lru_cache
 
+from kitchenscale.measures.measure import Measure
 from kitchenscale.reading.counts import Counts
 from kitchenscale.reading.measures import Found
 from kitchenscale.reading.numbers import Doubtful, UnknownSize
@@ -42,11 +44,17 @@ class Amounts:
             r"(?=\d|{articles}|{numbers}|{fractions}|{roughly})"
             r"|(?P<loose>(?:[^\W\d]{1,15} ){1,4}(?!{size_links})(?:{from}|{links}) (?=\d|{numbers}))"
         )
+        self._plain_opening = pattern(
+            r"(?:\d{1,3}|(?:\d )?\d/\d) [a-z]{1,12} (?=[a-z]{2})(?!{and}|{or}|{to}|{plus}|{minus}|{links}|{roughly}"
+            r"|{between}|{articles}|{numbers}|{tens}|{fractions}|{packs}|{sizes}|{pack_adjectives}|{modifiers_after})"
+        )
+        self._anything_more = pattern(r" (?:\+|{plus})")
+        self._opening_measure = lru_cache(2_000)(self._read_opening)
         self._plus = pattern(r"[,;]? (?:{plus}|\+) (?=.{1,30}$)")
 
     def split(self, text: str) -> Split | None:
         """None if the line has no amount. Raises Doubtful."""
-        if split := self._leading(text):
+        if split := self._plain(text) or self._leading(text):
             return split
         part = self._part_of.match(text)
         split = self._leading_from(text, part.end()) if part else None
@@ -59,6 +67,19 @@ class Amounts:
             if name[:1].isalpha() and " " in name.strip():
                 return self._trailing.counted(text) or split  # "thyme: 4 sprigs, picked", "Garnish: 2 lime wedges"
         return self._trailing.split(text)
+
+    def _plain(self, text: str) -> Split | None:
+        """A short cut for half of all lines: a number, a unit and a food, with nothing that could add to the amount."""
+        opening = self._plain_opening.match(text)
+        if opening is None or self._anything_more.search(text, opening.end()):
+            return None
+        measure = self._opening_measure(opening[0])
+        return Split(measure, (slice(opening.end(), len(text)),), 0) if measure else None
+
+    def _read_opening(self, opening: str) -> Measure | None:
+        found = self._measures.sized(opening, 0)
+        whole = found and found.end == len(opening) - 1 and not self._measures.units.may_go_on(opening.split()[-1])
+        return found.measure if found and whole else None
 
     def _leading_from(self, text: str, at: int) -> Split | None:
         rest = text[at:]

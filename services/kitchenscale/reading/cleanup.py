@@ -23,7 +23,7 @@ _PUNCTUATION = str.maketrans(
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _PRICE = r"[$£€] ?\d{1,4}(?:[.,]\d\d)?|\d{1,4}[.,]\d\d ?[$£€]"
 _NOISE = re.compile(rf"\((?:{_PRICE})\**\)|{_PRICE}|\[\^?\d{{1,2}}\]|[*`]|(?<![^\W_])_|_(?![^\W_])|~~")
-_BULLET = re.compile(r"(?:\[[ xX]?\]|[^\w(\[\"'.~≈#$£€]|\.(?!\d)|o (?=\d))+")
+_BULLET = re.compile(r"(?:\[[ xX]?\]|[^\w(\[\"'.~≈±#$£€]|\.(?!\d)|o (?=\d))+")
 _MAY_BE_DECORATED = re.compile(r"[$£€\[*`_~]")
 _SPARE_SPACE = re.compile(r"(?<![^ ]) | $")
 _LONE_T = re.compile(r"(?<![^\W\d])T(?![^\W\d])")

@@ -43,6 +43,8 @@ class Editor:
             return [*edits, Edit(word.start, term.end, name if term.start < term.number_end else self._inner(name))]
         modifiers = text[term.number_end : word.start].strip(" -,")
         number = edits[0].text.strip()
+        if text[term.number_end : word.start] == "-" and text[term.number_end - 1].isdigit():  # "a 14-ounce can"
+            return [*edits, Edit(word.start, term.end, self.notation.name(new.unit, 1))]
         if _COUNT_BEFORE.fullmatch(text, 0, term.start):
             number = f"x {number}"  # "1 395 g can" could be read as thousands
         return [

@@ -14,6 +14,7 @@ from kitchenscale.reading.vocabulary import ENGLISH, OTHER
 
 LARGEST_AMOUNT = 1e8  # ml, g or pieces: a hundred tonnes
 SHORT = 48  # characters: such lines recur from recipe to recipe, and their readings are remembered
+_LONGEST_KEPT = 200
 
 
 class Kind(Enum):
@@ -64,6 +65,11 @@ _remembered = lru_cache(20_000)(_read)
 
 
 def analyse(line: str, grammar: Grammar) -> Analysis:
+    """A request's lines are read, taken apart and perhaps rescaled, so the latest analyses are kept."""
+    return _recent(line, grammar) if len(line) <= _LONGEST_KEPT else _analyse(line, grammar)
+
+
+def _analyse(line: str, grammar: Grammar) -> Analysis:
     plain = grammar.number_first(plain_text(line))
     text = strip_decoration(plain)
     if not _LETTER_OR_DIGIT.search(text):
@@ -83,6 +89,9 @@ def analyse(line: str, grammar: Grammar) -> Analysis:
             Reading(Kind.UNREADABLE, text, doubt=str(doubt)), text, folded, None, isinstance(doubt, UnknownSize)
         )
     return Analysis(reading, text, folded, split, split is not None)
+
+
+_recent = lru_cache(2_000)(_analyse)
 
 
 def is_discretionary(name: str, language: str = ENGLISH) -> bool:

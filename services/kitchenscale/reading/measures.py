@@ -41,11 +41,12 @@ class Measures:
     def __init__(self, vocabulary: Vocabulary, numbers: Numbers, units: UnitWords, region: str) -> None:
         pattern = vocabulary.pattern
         self.numbers, self.units, self.new = numbers, units, measure_class(region)
-        self._roughly = pattern(r"(?:(?:{roughly}|{between})\.? ?|[~≈] ?){1,2}")
+        self._roughly = pattern(r"(?:(?:{roughly}|{between})\.? ?|[~≈±] ?){1,2}")
         self.to = pattern(r"(?: ?-)? ?(?:{to}|(?P<or>{or})) ?| ?[-~] ?")
         self._join = pattern(r",? ?(?:{plus}|\+|{and}|&|(?P<minus>{minus})) ?")
         self._between = pattern(r"\b{between} $")
         self._thousandths = pattern(r"(\d{3})(?= {links})")
+        self._may_start = pattern(r"[\d.,~≈±]|{roughly}|{between}|{articles}|{numbers}|{tens}|{fractions}")
         self._and = pattern(r" {and} ")
         # Most terms are followed by none of these, and one look is cheaper than trying each.
         self._goes_on = pattern(r",? ?(?:[-~+&\d]|{to}|{or}|{and}|{plus}|{minus})")
@@ -70,6 +71,8 @@ class Measures:
 
     def sized(self, text: str, at: int) -> Found | None:
         """As `read`, for a volume or a weight only, and for places where none need be."""
+        if not self._may_start.match(text, at):
+            return None
         try:
             found = self.read(text, at)
         except Doubtful:

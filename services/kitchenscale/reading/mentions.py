@@ -46,7 +46,7 @@ class MentionFinder:
             r"(?<![\w/.,#°':])(?:(?P<idiom>{idioms})|\.?\d|{numbers}|{tens}|{fractions}|{articles}[ ']?)"
             r"|(?:(?<=\D[/.,':])|(?<=x))\d|(?<=[^\W\d]'){articles}"
         )
-        self._roughly = pattern(r"(?:\b(?!{size_links} $){roughly}\.?|[~≈]) ?$")
+        self._roughly = pattern(r"(?:\b(?!{size_links} $){roughly}\.?|[~≈±]) ?$")
         self._count_opener = pattern(r"(?:[(\[=/+;,]| -|\b(?:{or}|{plus}|{and}|{from}|{links}|{makes})) ?$")
         self._counts_nothing = pattern(
             r"[:°-]|[ -]?(?:{durations}|{not_amounts}|%)|(?: [^\W\d]{1,15}){0,2}(?: {per} |/[^\W\d]| {to} \d)"
@@ -107,7 +107,7 @@ class MentionFinder:
         if split and split.size.start > at and split.size:
             end = split.size.start
         try:
-            return measures.read(text[:end], at)
+            return measures.read(f"{text[:end]} ", at)
         except Doubtful:
             return None
 

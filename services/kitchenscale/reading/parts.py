@@ -20,6 +20,7 @@ _CLAUSE_BREAK = re.compile(r" ?(?:;|,(?!\d)| -{1,2} |: )")
 _LETTER = re.compile(r"[^\W\d]")
 _LATER_NUMBER = re.compile(r"[^\d/ .-][ /.-]{0,3}\d")
 _EDGES = " ,.;:-/()"
+_PLAIN_AMOUNT = 8  # characters: too few for a number, a unit and a word such as "packed"
 _MOST_STEPS = 12  # words taken off either end of a food
 _LOOK_BACK = 60  # characters
 
@@ -87,7 +88,7 @@ class PartsReader:
         pieces = _Pieces()
         several_numbers = split and (split.size or _LATER_NUMBER.search(folded))
         mentions = finder_of(self._grammar).find(folded, split).all if several_numbers else []
-        if split:
+        if split and (split.packs is not None or len(text) - len(name) > _PLAIN_AMOUNT):
             self._beside_amount(analysis, split, pieces)
         food = self._food(name, counted and not pieces.container, pieces)
         container = pieces.container[0] if pieces.container else ""

@@ -32,6 +32,12 @@ class RescaledLine(NamedTuple):
     left_over: bool = False  # some amount could not be read, and stands as written
 
 
+def _system(mention: Mention) -> str | None:
+    """Spoons count as US measures here, so that an author's grams beside them win for metric."""
+    measure = mention.found.measure
+    return None if measure.type == COUNT else system_of(measure.unit) or US
+
+
 class _Line:
     """The edits to one line."""
 
@@ -52,9 +58,11 @@ class _Line:
         """An amount, and the author's other figures for it. The one in the wanted system goes first."""
         figure = self._own_figure(head, restated)
         edits = {head: self._mention(head, convert=figure is None, keep_unit=False)}
-        edits |= {
-            mention: self._mention(mention, convert=False, keep_unit=mention is not figure) for mention in restated
-        }
+        # With no figure in the wanted system, the weight of "1 onion (8 oz)" is converted as well.
+        lacking = all(_system(mention) != self._scale.system for mention in (head, *restated))
+        for mention in restated:
+            convert = lacking and mention.found.measure.type != head.found.measure.type
+            edits[mention] = self._mention(mention, convert, keep_unit=mention is not figure)
         if figure is None:
             return [edit for some in edits.values() for edit in some]
         self.swapped = True
@@ -67,11 +75,11 @@ class _Line:
 
     def _own_figure(self, head: Mention, restated: list[Mention]) -> Mention | None:
         system, measure = self._scale.system, head.found.measure
-        if system is None or measure.type == COUNT or (system_of(measure.unit) or US) == system:
+        if system is None or _system(head) in (None, system):
             return None
         if head.role is Role.OWN and self._split and self._split.measure != measure:
             return None  # the figure is for one term of a sum
-        figures = [mention for mention in restated if system_of(mention.found.measure.unit) == system]
+        figures = [mention for mention in restated if _system(mention) == system]
         return max(figures, key=lambda figure: figure.found.measure.type == WEIGHT, default=None)
 
     def _moved(self, found: Found, edits: list[Edit], to: Found) -> Edit:

@@ -58,7 +58,7 @@ class Scanner:
         self._may_be_restated = pattern(r" ?(?:[/|=(\[\d.~≈-]|{or}|{roughly}|{articles}|{numbers}|{fractions})")
         self._before_name = pattern(r"[ ,.:;)\]/-]{0,40}(?:{links}(?: |(?<=')))?")
         self._inner_start = pattern(
-            r"(?:(?<=[ (\[:,])|(?<=\b[^\W\d]'))(?<!\d,)(?!0{1,3} )(?:{idioms}|(?P<number>(?:{roughly}\.? ?|~)?"
+            r"(?:(?<=[ (\[:,])|(?<=\b[^\W\d]'))(?<!\d,)(?!0{1,3} )(?:{idioms}|(?P<number>(?:{roughly}\.? ?|[~±] ?)?"
             r"(?:\.?\d|(?:{articles}|{numbers}|{fractions}) ))|(?P<unit>{lone_units}))"
         )
 

@@ -22,7 +22,7 @@ class Trailing:
         )
         self._count = pattern(
             rf"(?: ?: ?| - |, | ?\(| x ?|(?P<bare>{bare} ))"
-            r"(?=(?:(?:~ ?|{roughly}\.? )?[\d/., -]{0,8}\d|(?<=: ){numbers})"
+            r"(?=(?:(?:~ ?|{roughly}\.? )?[\d/., -]{0,8}\d(?: (?:{to}|{or}) [\d/., ]{0,6}\d)?|(?<=: ){numbers})"
             r"(?: ?(?:x|(?P<noun>(?:{sizes} )?(?:{pieces}|{counters}|{sizes}|{packs}|{portions}|{vague_units})"
             rf"(?:\({{plural_marks}}\))?\.?{any_noun})))?"
             r"\)?(?P<rest>(?:[,;] | \(| (?={preparations}|{discretionary}))[^\d]{1,40})?$)"

@@ -63,6 +63,10 @@ class UnitWords:
             at = modifier.end()
         return None
 
+    def may_go_on(self, word: str) -> bool:
+        """Whether a longer spelling begins with this word."""
+        return word in self._beginnings
+
     def is_near_miss(self, word: str) -> bool:
         """Whether a word is one slip of the finger away from a unit: "tablespooon"."""
         return _is_long(word) and not self._near_misses.isdisjoint(_slips(word))
