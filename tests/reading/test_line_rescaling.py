@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kitchenscale.reading import Measure, read_line, rescale_amount, rescale_line
+from support.processes import ROOT
 
 # A line, and the same doubled. Each is halved back too, unless marked "only".
 DOUBLED = """
@@ -119,3 +120,10 @@ def test_a_doubtful_number_is_left_as_written_and_reported(line):
 
 def test_an_amount_apart_from_its_name():
     assert rescale_amount(Measure("piece", 1, 1), "bay leaf", 3).text == "3 bay leaves"
+
+
+def test_the_manuals_table_is_true():
+    section = (ROOT / "docs" / "reading.md").read_text("utf-8").partition("| Rule | Line | Doubled |")[2]
+    rows = [row.strip("| ").split(" | ") for row in section.partition("\n\n")[0].splitlines()[2:]]
+    assert len(rows) > 5
+    assert [rescale_line(line, 2).text for _, line, _ in rows] == [doubled for _, _, doubled in rows]

@@ -111,7 +111,7 @@ class Counts:
         size = text[split.size.start : split.size.stop]
         certain = bool(SIZE_ADJECTIVE.search(size) or self._scanner.pack.search(size, size.find(")") + 1))
         # The bracket of "2 large (100 g) eggs" is a total, and a second figure beside a count that matters more.
-        aside = size.startswith(" (") and (count.measure.value > 1 or self._size.search(words[0]))
+        aside = size.startswith(" (") and self._size.search(words[0])
         if not certain and (aside or not self._adjectives.fullmatch(words[0])):
             return None
         return split._replace(name=(slice(at + 1, words.end() + 1), *split.name))
