@@ -70,7 +70,7 @@ def fitted_row(entry: Entry, errors: dict[Measure, list[float]]) -> list[str]:
     pieces: list[str] = []
     left: dict[str, list[float]] = defaultdict(list)  # the errors after fitting, by measure
     for measure, seen in sorted(errors.items(), key=lambda each: each[0].key):
-        moved = 0.0 if entry.id in _STANDARD else shift(seen)
+        moved = shift(seen)
         own, borrowed = (entry.cups, entry.category.cups) if measure.by_cup else (entry.pieces, entry.category.pieces)
         grams = (own.get(measure.key) or borrowed[measure.key]) * math.exp(moved)
         written = f"{measure.key}={float(f'{grams:.3g}'):g}".removeprefix("=")
@@ -86,7 +86,7 @@ def fitted_row(entry: Entry, errors: dict[Measure, list[float]]) -> list[str]:
 def main(grams: Path) -> None:
     by_food: dict[Entry, dict[Measure, list[float]]] = defaultdict(dict)
     for measure, errors in log_errors(FoodTable(unfitted_entries()), grams).items():
-        if len(errors) >= _FEWEST_LINES:
+        if len(errors) >= _FEWEST_LINES and measure.entry.id not in _STANDARD:
             by_food[measure.entry][measure] = errors
     with (DATA / "fitted.csv").open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")

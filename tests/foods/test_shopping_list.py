@@ -26,6 +26,10 @@ def bought(table, *recipes, system="metric"):
         (["200 g penne", "100 g penne", "200 g fusilli"], {"fusilli": "200 g", "penne": "300 g"}),
         (["100 g zorbleflax", "50 g Zorbleflax, sliced"], {"zorbleflax": "150 g"}),
         (["2 kg sugar", "30 g sugar", "1 l water"], {"sugar": "2.1 kg"}),
+        (
+            ["100 g dried black beans", "100 g dried pinto beans"],
+            {"dried black beans": "100 g", "dried pinto beans": "100 g"},
+        ),
         (["4 slices bread"], {"bread": "1 loaf"}),
     ],
 )

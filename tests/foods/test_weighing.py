@@ -20,8 +20,10 @@ from support.weighing import estimated, given, one, recipe_of, weighed
         ("4 slices bread", 116, "portion"),
         ("1 can chickpeas", 425, "portion"),
         ("1 envelope yeast", 7, "portion"),
+        ("5cm piece of ginger", 22, "portion"),
+        ("3 inch ginger", 33, "portion"),
         ("1 jar capers", 100, "portion"),
-        ("1 bottle red wine", 720, "category"),
+        ("1 bottle rum", 720, "category"),
     ],
 )
 def test_an_amount_becomes_grams(line, grams, basis):

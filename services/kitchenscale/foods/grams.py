@@ -10,7 +10,7 @@ from kitchenscale.foods.identifying import Identified
 from kitchenscale.foods.recipes import FoodLine
 from kitchenscale.foods.terms import FILLS, PACKS, PREPARATIONS, ROUGH_VOLUMES, SIZES, WHOLES
 from kitchenscale.measures.units import VOLUME, WEIGHT
-from kitchenscale.reading import read_parts
+from kitchenscale.reading import read_line, read_parts
 
 WEIGHED_SPREAD = 0.01
 _AUTHORS_SPREAD = 0.04  # such a weight is often "about"
@@ -18,6 +18,7 @@ _AUTHORS_SPREAD = 0.04  # such a weight is often "about"
 _MAY_HOLD_A_WEIGHT = re.compile(
     r"[\d¼-¾⅐-⅞][\s-]{0,2}(?:(?:gr?|gm|kg|mg|oz|lb)s?\b|gram|kilo|o[nu]n?[cz]|libr|p[of]u?nd)", re.I
 )
+_LENGTH = re.compile(r"(?P<number>\d[\d/., ]{0,6}?)[ -]?(?:(?P<cm>cm)|inch)", re.I)
 _ROUGH_SPREAD = 0.5  # of a handful or a splash
 _PART_SPREAD = 1.2  # "2 parts gin" fixes only the proportions
 _BORROWED_SPREAD = 0.35  # added when a figure is the category's
@@ -43,12 +44,23 @@ _A_GRAM = Rate(1.0, WEIGHED_SPREAD, "weight")
 def rate_of_line(food: Identified, line: FoodLine, language: str) -> Rate:
     """The author's own weight wins: "1 cup (120 g) flour"."""
     rate = rate_of(food, line.type or WEIGHT)
-    if line.type == WEIGHT or line.estimated or not line.amount or not _MAY_HOLD_A_WEIGHT.search(line.line):
+    if rate.portion == "inch":
+        rate = rate._replace(grams=rate.grams * _inches(line.name, language))
+    if rate is _A_GRAM or line.estimated or not line.amount or not _MAY_HOLD_A_WEIGHT.search(line.line):
         return rate
     second = read_parts(line.line, language).second
     if second is None or second.type != WEIGHT:
         return rate
     return Rate(second.amount / line.amount, _AUTHORS_SPREAD, "author", rate.portion)
+
+
+def _inches(name: str, language: str) -> float:
+    """The length of "a 5 cm piece of ginger"."""
+    length = _LENGTH.search(name)
+    number = read_line(f"{length['number']} things", language).measure if length else None
+    if not (length and number):
+        return 1
+    return number.value / 2.54 if length["cm"] else number.value
 
 
 def rate_of(food: Identified, kind: str) -> Rate:

@@ -14,7 +14,7 @@ from kitchenscale.reading import read_line
 
 _OPENING_NUMBER = re.compile(r"[\d/., -]{1,12}|\w{1,8} ")
 _SMALL_SPOONS = 10.5  # ml: so little of an herb or of ginger is the dried kind, unless the line says otherwise
-_TOO_MUCH_FOR_A_SPICE = 60  # ml or g
+_TOO_MUCH_FOR_A_SPICE = 62  # ml or g
 _SIGNS_OF_FRESH = frozenset(("fresh", "chopped", "minced", "grated", "sliced", "leaf", "sprig"))
 _SIGNS_OF_DRY = frozenset(("ground", "powder", "granule", "base", "mix"))
 _EITHER_WAY = ({"pepper"}, {"chicken"})  # English names whose food depends on whether it is counted
@@ -44,8 +44,11 @@ def identify(table: FoodTable, line: FoodLine, language: str) -> Identified:
 
 
 def with_rough_count(table: FoodTable, line: FoodLine, language: str) -> FoodLine:
-    """An unreadable line such as "2 glasses of wine" has no certain amount, yet can be weighed roughly."""
-    portions = table.mention(line.name, language).portions
+    """An unreadable line such as "2 glasses of wine" or "1 inch ginger" has no certain amount, but a rough weight."""
+    mention = table.mention(line.name, language)
+    portions = mention.portions
+    if portions[:1] == ("inch",) and mention.entry and "inch" in mention.entry.pieces:
+        return line._replace(unit="piece", amount=1)
     number = _OPENING_NUMBER.match(line.name)
     if not (number and portions and portions[0] in ROUGH_VOLUMES):
         return line
@@ -79,15 +82,18 @@ def _forms(line: FoodLine, mention: Mention, lead: Set[str]) -> set[str]:
 def _forms_of_amount(line: FoodLine, mention: Mention) -> set[str]:
     """A teaspoon of ginger is ground, "2 peppers" are sweet ones, and twelve tart shells are small."""
     kind, amount = line.type, line.amount or 0
-    counted = kind == COUNT and set(mention.portions) <= set(PACKS)
+    packs = [portion for portion in mention.portions if portion in PACKS]
+    counted = kind == COUNT and len(packs) == len(mention.portions)
     much = amount > _TOO_MUCH_FOR_A_SPICE
+    spooned = kind == VOLUME and mention.words.isdisjoint(_SIGNS_OF_FRESH)
     holds = {
-        "spooned": kind == VOLUME and amount < _SMALL_SPOONS and mention.words.isdisjoint(_SIGNS_OF_FRESH),
+        "spooned": spooned and amount < _SMALL_SPOONS,
+        "tablespooned": spooned and not much,
         "poured": kind == VOLUME and much and mention.near.isdisjoint(_SIGNS_OF_DRY),
         "counted": (counted and mention.name in _EITHER_WAY) or (much and mention.name == {"pepper"}),
         "several": kind == COUNT and amount >= 2,
         "many": kind == COUNT and amount >= 6,
-        "juice": kind == COUNT and "juice" in mention.words,
+        "juice": kind == COUNT and "juice" in mention.words and not packs,
         "zest": kind == COUNT and "zest" in mention.words,
     }
     return {form for form, true in holds.items() if true}

@@ -56,8 +56,12 @@ def _need_for(table: FoodTable, needs: dict[str, _Need], line: FoodLine, used: I
     if "bought" in entry.forms and (entry.category.name != "drink" or line.type == COUNT):
         entry = table.entries[entry.forms["bought"]]
     name, key = vocabulary_of(language).name_of(entry), entry.id
-    if used.mention.label and used.mention.entry is entry and not line.food_id:
+    named = None if line.food_id else used.mention.entry
+    if used.mention.label and named is entry:
         name = key = used.mention.label
+    elif name.startswith("dried ") and named and named is not entry:
+        name = f"dried {named.name}"  # all dried beans weigh alike, but are not bought alike
+        key = name.replace(" ", "-")
     elif used.match in ("unknown", "category") or entry.id == "equipment":  # two sauces are not one thing to buy
         name = line.name.split(",")[0].strip()
         key = f"?{fold(name)}"

@@ -10,7 +10,7 @@ from kitchenscale.foods.figures import EATEN, KCAL, Z80, Figures, Span, Spans, f
 from kitchenscale_client.foods import RecipeWeight
 
 _WEAK = ("spelling", "similar", "category", "unknown")
-_TOGETHER = 0.3  # how far the errors of a recipe's estimates go together: all are too high if its size is misjudged
+_TOGETHER = 0.4  # how far the errors of a recipe's estimates go together: all are too high if its size is misjudged
 # The spread of any total, by figure: brands, trimming, what stays in the pan. Set against publishers' own figures.
 _UNSEEN = Z80 * np.array([0, 0, 0.08, 0.1, 0.14, 0.16, 0.1, 0.16, 0.2, 0.25])[:, None]
 _ENDS = np.array([0.0, -1.0, 1.0])  # which way each column lies from the value
