@@ -9,10 +9,13 @@ from kitchenscale_client.channels import MOST_RETRIES, REPLICA_GONE, RETRY_HINT,
 from kitchenscale_client.errors import InvalidRecipe, KitchenScaleError, error_for
 from kitchenscale_client.limits import DEFAULT_PORT, MESSAGE_BYTES
 from kitchenscale_client.methods import AsyncMethods, Methods
+from kitchenscale_client.resuming import Patience
+from kitchenscale_client.streams import async_stream, stream
 from kitchenscale_client.v1 import recipe_service_pb2 as api
 from kitchenscale_client.v1.recipe_service_pb2_grpc import RecipeServiceStub
 
 DEFAULT_TARGET = f"127.0.0.1:{DEFAULT_PORT}"
+RESUME_FOR = 60.0  # seconds
 _RETRY_ON = (*REPLICA_GONE, "RESOURCE_EXHAUSTED")
 
 
@@ -20,7 +23,8 @@ class Client(Methods):
     """Calls an orchestrator. Make one and share it between threads.
 
     `target` is HOST:PORT, or IP:PORT,IP:PORT for several replicas. A call that finds the service unavailable or
-    overloaded is tried up to `retries` more times, with back-off. A stream is retried only until its first answer.
+    overloaded is tried up to `retries` more times, with back-off. A stream that has had a reply also rides out each
+    outage for up to `resume_for` seconds, and sends again what was not answered. With `retries=0` it does not.
     """
 
     def __init__(
@@ -30,12 +34,15 @@ class Client(Methods):
         tls: TLS | None = None,
         token: str | None = None,
         retries: int = MOST_RETRIES,
+        resume_for: float = RESUME_FOR,
     ) -> None:
+        self._resume_for, self._closed = resume_for if retries else 0.0, False
         self._metadata = bearer(token)
         self._channel = open_channel(grpc, target, tls, retries, _RETRY_ON)
         self._stub: Any = RecipeServiceStub(self._channel)  # type: ignore[no-untyped-call]
 
     def close(self) -> None:
+        self._closed = True
         self._channel.close()
 
     def _call(self, method: str, request: Any, timeout: float) -> Any:
@@ -47,24 +54,19 @@ class Client(Methods):
     def _stream(
         self, requests: Iterator[api.StreamRecipesRequest], timeout: float | None
     ) -> Generator[api.StreamRecipesResponse, None, None]:
-        raised: list[Exception] = []
+        patience = Patience(self._resume_for, timeout, lambda: self._closed)
+        return stream(map(_sized, requests), self._stream_call, patience)
 
-        def sending() -> Iterator[api.StreamRecipesRequest]:
-            # gRPC would swallow the caller's own exception. It is raised once the answers so far are in.
-            try:
-                yield from map(_sized, requests)
-            except Exception as error:
-                raised.append(error)
-
-        call = self._stub.StreamRecipes(sending(), timeout=timeout, metadata=self._metadata)
+    def _stream_call(
+        self, requests: Iterator[api.StreamRecipesRequest], timeout: float | None
+    ) -> Generator[api.StreamRecipesResponse, None, None]:
+        call = self._stub.StreamRecipes(requests, timeout=timeout, metadata=self._metadata)
         try:
             yield from call
         except grpc.RpcError as error:
             raise translate(error) from None
         finally:
             call.cancel()
-        if raised:
-            raise raised[0]
 
 
 class AsyncClient(AsyncMethods):
@@ -77,12 +79,15 @@ class AsyncClient(AsyncMethods):
         tls: TLS | None = None,
         token: str | None = None,
         retries: int = MOST_RETRIES,
+        resume_for: float = RESUME_FOR,
     ) -> None:
+        self._resume_for, self._closed = resume_for if retries else 0.0, False
         self._metadata = bearer(token)
         self._channel = open_channel(grpc.aio, target, tls, retries, _RETRY_ON)
         self._stub: Any = RecipeServiceStub(self._channel)  # type: ignore[no-untyped-call]
 
     async def close(self) -> None:
+        self._closed = True
         await self._channel.close()
 
     async def _call(self, method: str, request: Any, timeout: float) -> Any:
@@ -91,19 +96,16 @@ class AsyncClient(AsyncMethods):
         except grpc.RpcError as error:
             raise translate(error) from None
 
-    async def _stream(
+    def _stream(
         self, requests: AsyncIterator[api.StreamRecipesRequest], timeout: float | None
     ) -> AsyncGenerator[api.StreamRecipesResponse, None]:
-        raised: list[Exception] = []
+        patience = Patience(self._resume_for, timeout, lambda: self._closed)
+        return async_stream((_sized(request) async for request in requests), self._stream_call, patience)
 
-        async def sending() -> AsyncIterator[api.StreamRecipesRequest]:
-            try:
-                async for request in requests:
-                    yield _sized(request)
-            except Exception as error:
-                raised.append(error)
-
-        call = self._stub.StreamRecipes(sending(), timeout=timeout, metadata=self._metadata)
+    async def _stream_call(
+        self, requests: AsyncIterator[api.StreamRecipesRequest], timeout: float | None
+    ) -> AsyncGenerator[api.StreamRecipesResponse, None]:
+        call = self._stub.StreamRecipes(requests, timeout=timeout, metadata=self._metadata)
         try:
             async for reply in call:
                 yield reply
@@ -111,8 +113,6 @@ class AsyncClient(AsyncMethods):
             raise translate(error) from None
         finally:
             call.cancel()
-        if raised:
-            raise raised[0]
 
 
 def _sized(request: Any) -> Any:
