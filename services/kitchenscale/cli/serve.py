@@ -41,7 +41,7 @@ def log_setting(default: str) -> Decorator:
 
 def process_settings(port: int, metrics_port: int) -> Decorator:
     return together(
-        setting("--host", default=ServerOptions.host, help="The address to listen on; :: for all."),
+        setting("--host", default=ServerOptions.host, help="The address to listen on; :: for all, IPv4 too."),
         setting("--port", type=ANY_PORT, default=port, help="For calls; 0 takes any free port."),
         setting("--metrics-port", type=ANY_PORT, default=metrics_port, help="For Prometheus, in plain HTTP."),
         setting("--health-port", type=ANY_PORT, help="Also serve gRPC health here, with no TLS, for probes."),
@@ -65,7 +65,6 @@ def process_settings(port: int, metrics_port: int) -> Decorator:
         setting("--otlp-endpoint", metavar="URL", help="Send OpenTelemetry traces here; needs the tracing extra."),
         log_setting("info"),
         click.option("--stop-with-stdin", is_flag=True, hidden=True),
-        click.option("--ready-fd", type=int, hidden=True),
     )
 
 

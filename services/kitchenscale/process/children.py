@@ -1,71 +1,72 @@
-"""Starts and stops `kitchenscale serve` processes."""
+"""Starts and stops `kitchenscale serve` processes, by means that Windows has too."""
 
 import asyncio
 import json
-import os
+import secrets
+import subprocess
 import sys
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import Any, NamedTuple
 
 from kitchenscale.errors import SetupError
+from kitchenscale.process.lifecycle import PARENT_VARIABLE
+from kitchenscale.process.signals import first_of
 
-_LONGEST_DRAIN = 60.0  # seconds
+LONGEST_DRAIN = 60.0  # seconds
 _STANDARD_ERROR = 2
 
 
 class Child(NamedTuple):
-    """A process that this one started."""
+    """A service that this process started, and that is ready."""
 
-    component: str
     process: asyncio.subprocess.Process
-    ready_pipe: asyncio.StreamReader | None = None
+    about: dict[str, Any]  # its ready message
 
-    async def ready(self) -> dict[str, Any]:
-        """Its ready message."""
-        line = await self.ready_pipe.read() if self.ready_pipe else b""
-        if not line:
-            raise SetupError(f"the {self.component} service did not start")
-        announcement: dict[str, Any] = json.loads(line)
-        return announcement
-
-    async def stop(self, patience: float = _LONGEST_DRAIN) -> None:
-        with suppress(ProcessLookupError):
-            self.process.terminate()
-            try:
-                await asyncio.wait_for(self.process.wait(), patience)
-            except TimeoutError:
-                self.process.kill()
-        await self.process.wait()
+    async def stop(self, patience: float) -> None:
+        """Let it drain. The end of its input tells it to, since Windows has no gentle signal."""
+        assert self.process.stdin
+        self.process.stdin.close()
+        await wait_or_kill(self.process, patience)
 
 
-async def spawn(component: str, arguments: Sequence[str], environment: Mapping[str, str]) -> Child:
-    """In a session of its own, so that Ctrl-C reaches only the parent. It stops by itself if the parent dies."""
-    reading, writing = os.pipe()
-    ready_pipe = asyncio.StreamReader()
-    await asyncio.get_running_loop().connect_read_pipe(
-        lambda: asyncio.StreamReaderProtocol(ready_pipe), os.fdopen(reading, "rb")
-    )
+async def wait_or_kill(process: asyncio.subprocess.Process, patience: float = LONGEST_DRAIN) -> None:
     try:
+        await asyncio.wait_for(process.wait(), patience)
+    except TimeoutError:
+        with suppress(ProcessLookupError):
+            process.kill()
+        await process.wait()
+
+
+async def start_child(component: str, arguments: Sequence[str], environment: Mapping[str, str]) -> Child:
+    """Start a service and wait until it is ready. Ctrl-C reaches only the parent, and the service ends with it.
+
+    The ready message comes over a loopback socket, after a secret that tells it from any other connection's.
+    """
+    secret = secrets.token_hex(16)
+    ready: asyncio.Future[dict[str, Any]] = asyncio.get_running_loop().create_future()
+
+    async def receive(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        with closing(writer), suppress(OSError, ValueError):
+            offered, _, message = (await reader.readline()).partition(b" ")
+            if offered == secret.encode() and not ready.done():
+                ready.set_result(json.loads(message))
+
+    with closing(await asyncio.start_server(receive, "127.0.0.1", 0)) as listener:
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "kitchenscale", "serve", component, *arguments),
-            *("--stop-with-stdin", f"--ready-fd={writing}"),
+            *(sys.executable, "-P", "-m", "kitchenscale", "serve", component, *arguments, "--stop-with-stdin"),
             stdin=asyncio.subprocess.PIPE,
             stdout=_STANDARD_ERROR,  # the parent's own output may be carrying results
-            pass_fds=[writing],
-            env=environment,
+            env={**environment, PARENT_VARIABLE: f"{listener.sockets[0].getsockname()[1]} {secret}"},
             start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
-    finally:
-        os.close(writing)  # the pipe then ends, and closes itself, when the child has written or died
-    return Child(component, process, ready_pipe)
-
-
-async def first_to_end(children: Sequence[Child], stop: asyncio.Event) -> Child | None:
-    """The child that ended, or None if `stop` came first."""
-    waits = [asyncio.create_task(child.process.wait()) for child in children]
-    stopping = asyncio.create_task(stop.wait())
-    await asyncio.wait([*waits, stopping], return_when=asyncio.FIRST_COMPLETED)
-    for task in (*waits, stopping):
-        task.cancel()
-    return None if stop.is_set() else next(child for child in children if child.process.returncode is not None)
+        try:
+            about = await first_of(ready, process.wait())
+        except asyncio.CancelledError:
+            await wait_or_kill(process, 0)  # it has taken no call yet
+            raise
+    if not isinstance(about, dict):
+        raise SetupError(f"the {component} service did not start")
+    return Child(process, about)

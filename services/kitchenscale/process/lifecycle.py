@@ -1,12 +1,11 @@
-"""What every serving process shares: its start and drain, its metrics page, its ready message and its signals."""
+"""What every serving process shares: its start and drain, its metrics page and its ready message."""
 
 import asyncio
 import gc
 import json
 import logging
 import os
-import signal
-import sys
+import socket
 from collections.abc import Awaitable, Callable, Sequence
 
 from google.protobuf.descriptor import ServiceDescriptor
@@ -14,11 +13,13 @@ from prometheus_client import CollectorRegistry, ProcessCollector, start_http_se
 
 from kitchenscale import metrics
 from kitchenscale.errors import SetupError
+from kitchenscale.process.signals import stop_event
 from kitchenscale.rpc.health import Health
 from kitchenscale.rpc.options import ServerOptions
 from kitchenscale.rpc.server import main_server, probe_server
 
 log = logging.getLogger(__name__)
+PARENT_VARIABLE = "_KITCHENSCALE_PARENT"  # "PORT SECRET": where a parent waits for the ready message
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000  # a batch in flight holds thousands, which its end frees
 
 
@@ -85,27 +86,12 @@ def serve_metrics(listening: ServerOptions, registry: CollectorRegistry = metric
 def announce(
     component: str, listening: ServerOptions, port: int, metrics_port: int | None, health_port: int | None
 ) -> None:
-    """One JSON line, once calls are accepted. A parent gives it a pipe, since any library may print to the output."""
+    """One JSON line, once calls are accepted. A parent gets it by socket, since any library may print to stdout."""
     ports = {"metrics_port": metrics_port, "health_port": health_port}
     message = json.dumps({"component": component, "address": listening.address(port), **ports, "pid": os.getpid()})
-    if listening.ready_fd is None:
-        print(message, flush=True)
+    if parent := os.environ.get(PARENT_VARIABLE):
+        parent_port, secret = parent.split()
+        with socket.create_connection(("127.0.0.1", int(parent_port))) as connection:
+            connection.sendall(f"{secret} {message}\n".encode())
     else:
-        with os.fdopen(listening.ready_fd, "w") as pipe:
-            print(message, file=pipe)
-
-
-def stop_event(with_stdin: bool = False) -> asyncio.Event:
-    """Set by SIGTERM or SIGINT, and if asked by the end of standard input, which is how a parent's death shows."""
-    event, loop = asyncio.Event(), asyncio.get_running_loop()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        loop.add_signal_handler(number, event.set)
-
-    def read() -> None:
-        if not os.read(sys.stdin.fileno(), 1024):
-            loop.remove_reader(sys.stdin)
-            event.set()
-
-    if with_stdin:
-        loop.add_reader(sys.stdin, read)
-    return event
+        print(message, flush=True)

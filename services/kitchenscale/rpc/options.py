@@ -22,19 +22,22 @@ class ServerOptions:
     drain_timeout: float = 20.0
     max_connection_age: float = 30.0
     stop_with_stdin: bool = False
-    ready_fd: int | None = None  # a parent's pipe for the ready message, in place of standard output
     shared: bool = False  # one of several workers on the same ports
 
     def address(self, port: int) -> str:
         return f"[{self.host}]:{port}" if ":" in self.host else f"{self.host}:{port}"
 
+    def listen(self, port: int) -> socket.socket:
+        """A listening socket. The host :: takes IPv4 too, as it does for gRPC."""
+        family = socket.AF_INET6 if ":" in self.host else socket.AF_INET
+        both = self.host == "::" and socket.has_dualstack_ipv6()
+        try:
+            return socket.create_server((self.host, port), family=family, dualstack_ipv6=both)
+        except OSError as error:
+            cause = str(error.strerror).partition(" (while")[0]  # the rest repeats the address
+            raise SetupError(f"cannot listen on {self.address(port)}: {cause}") from error
+
     def free_port(self, port: int) -> int:
         """The port, if it can be bound. gRPC's own refusal does not say why."""
-        try:
-            family = socket.AF_INET6 if ":" in self.host else socket.AF_INET
-            with socket.socket(family) as probe:
-                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-                probe.bind((self.host, port))
-                return int(probe.getsockname()[1])
-        except OSError as error:
-            raise SetupError(f"cannot listen on {self.address(port)}: {error.strerror}") from error
+        with self.listen(port) as probe:
+            return int(probe.getsockname()[1])

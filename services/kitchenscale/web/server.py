@@ -36,8 +36,8 @@ async def run_web(target: str, tls: TLS | None, listening: ServerOptions) -> Non
             application, access_log=None, handler_cancellation=True, shutdown_timeout=listening.drain_timeout
         )
         await runner.setup()
-        port = listening.free_port(listening.port)
-        site = web.TCPSite(runner, listening.host, port, ssl_context=listening.tls.context())
+        listener = listening.listen(listening.port)
+        site, port = web.SockSite(runner, listener, ssl_context=listening.tls.context()), listener.getsockname()[1]
         await run_until_stopped("web", listening, Health("web", (), lambda: True), port, site.start, runner.cleanup)
 
 
