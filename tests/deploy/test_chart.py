@@ -1,21 +1,30 @@
+import base64
 import json
 import re
 import ssl
 import subprocess
 import urllib.request
+from pathlib import Path
 
 import pytest
+import yaml
 
 from kitchenscale.model.bundle import Bundle
+from kitchenscale.rpc.options import ServerOptions
 from kitchenscale_client import TLS, Client
 from support.certificates import write_certificates
 from support.processes import KITCHENSCALE, ROOT, TASKS, eventually, free_port, health, program
 from support.samples import CURRY, sibling_bundle
 
 CHART = ROOT / "deploy/helm/kitchenscale"
+FOODS = Path(__file__).with_name("foods.csv")
 GPU = ["-f", CHART / "values-gpu.yaml"]
 LOCKED = [
-    "--set=tls.secretName=tls,tls.mutual=true,token.secretName=token,bundle.volume.persistentVolumeClaim.claimName=models"
+    "--set=tls.secretName=tls,tls.mutual=true,token.secretName=token,bundle.volume.persistentVolumeClaim.claimName=models",
+    "--set=env[0].name=KITCHENSCALE_MAX_SERVINGS,env[0].value=many,env[1].name=KITCHENSCALE_MAX_TAGS_PER_RECIPE",
+    "--set=orchestrator.env[0].name=KITCHENSCALE_MAX_SERVINGS",
+    "--set-string=orchestrator.env[0].value=77,env[1].value=33",
+    f"--set-file=foods.csv={FOODS}",
 ]
 ADD_ONS = [
     "--set=predictors.autoscaling.mode=queue,monitoring.prometheusUrl=http://prometheus:9090",
@@ -91,6 +100,9 @@ def test_the_rendered_commands_start_services_that_pass_their_probes(render, fle
     (tmp_path / "token").mkdir()
     (tmp_path / "token/token").write_text("sesame")
     bundle = sibling_bundle(tmp_path / "bundle", figures={})
+    (tmp_path / "foods").mkdir()
+    for name, content in manifests.get(("ConfigMap", "kitchenscale-foods"), {}).get("binaryData", {}).items():
+        (tmp_path / "foods" / name).write_bytes(base64.b64decode(content))
 
     def local(argument):
         """Only addresses change, and where the volumes are mounted."""
@@ -105,7 +117,9 @@ def test_the_rendered_commands_start_services_that_pass_their_probes(render, fle
         return services[component].address
 
     for component in (*TASKS, "orchestrator", "web"):
-        services[component] = fleet.launch([*KITCHENSCALE, *map(local, container(manifests, component)["args"])])
+        spec = container(manifests, component)
+        variables = (f"{each['name']}={each['value']}" for each in spec.get("env", ()))
+        services[component] = fleet.launch(["env", *variables, *KITCHENSCALE, *map(local, spec["args"])])
     for component, service in services.items():
         spec = container(manifests, component)
         for probe in (spec[f"{kind}Probe"]["grpc"] for kind in ("startup", "liveness", "readiness")):
@@ -114,6 +128,9 @@ def test_the_rendered_commands_start_services_that_pass_their_probes(render, fle
     tls = TLS(ca=keys / "ca.crt", cert=keys / "tls.crt", key=keys / "tls.key") if locked else None
     with Client(services["orchestrator"].address, tls=tls, token="sesame" * locked) as client:
         result = client.complete_recipe(CURRY)
+        limits = client.get_info().limits
+        assert ((limits["servings"], limits["tags_per_recipe"]) == (77, 33)) is locked
+        assert ("house-blend" in {food.id for food in client.list_foods()}) is locked
     assert result.ingredients == engine.complete_recipe(CURRY).ingredients
     assert result.model_versions.type == (Bundle(bundle) if locked else Bundle()).version
     context = ssl.create_default_context(cafile=keys / "ca.crt")
@@ -140,11 +157,49 @@ def test_predictors_are_set_and_scaled_each_alone(render):
     assert {"ServiceMonitor", "PrometheusRule", "ConfigMap"} <= {kind for kind, _ in manifests}
 
 
+def deployment(manifests, component):
+    return manifests["Deployment", f"kitchenscale-{component}"]["spec"]
+
+
+def test_an_upgrade_needs_no_spare_gpu_unless_told_of_one(render):
+    manifests = render(*GPU, "--set=unit.rollingUpdate.maxSurge=1,unit.rollingUpdate.maxUnavailable=0")
+    updates = {name: deployment(manifests, name)["strategy"]["rollingUpdate"] for name in (*TASKS, "orchestrator")}
+    in_place, beside = {"maxSurge": 0, "maxUnavailable": 1}, {"maxSurge": 1, "maxUnavailable": 0}
+    assert updates == {"type": in_place, "unit": beside, "quantity": in_place, "orchestrator": beside}
+
+
+def test_old_pods_wait_for_callers_to_find_the_new_ones_even_with_an_older_charts_values(render):
+    wanted = yaml.safe_load((CHART / "values.yaml").read_text())["minReadySeconds"]
+    assert wanted > 30 + 1.1 * ServerOptions.max_connection_age
+    manifests = render(*ADD_ONS)
+    assert {deployment(manifests, name)["minReadySeconds"] for name in (*TASKS, "orchestrator")} == {wanted}
+    newer = "minReadySeconds", "env", "foods", "monitoring.rateWindow", "predictors.rollingUpdate"
+    assert render(*ADD_ONS, *(f"--set={name}=null" for name in newer)) == manifests
+
+
+def test_a_food_table_is_mounted_in_the_orchestrator_and_rolls_it_when_it_changes(render):
+    first, second = (render(f"--set=foods.csv={text}") for text in "ab")
+    assert {name for kind, name in first if first[kind, name] != second[kind, name]} == {
+        "kitchenscale-foods",
+        "kitchenscale-orchestrator",
+    }
+    for manifests, source, file in (
+        (first, "kitchenscale-foods", "foods.csv"),
+        (render("--set=foods.volume.configMap.name=pantry,foods.path=ours.csv"), "pantry", "ours.csv"),
+    ):
+        spec, pod = container(manifests, "orchestrator"), deployment(manifests, "orchestrator")["template"]["spec"]
+        (folder,) = (mount["mountPath"] for mount in spec["volumeMounts"] if mount["name"] == "foods")
+        assert f"--foods={folder}/{file}" in spec["args"]
+        assert {"name": "foods", "configMap": {"name": source}} in pod["volumes"]
+
+
 @pytest.mark.parametrize(
     ("value", "cause"),
     [
         ("predictors.device=tpu", "device"),
         ("quantity.replicass=2", "replicass"),
+        ("env[0].name=PORT,env[0].value=1", "value"),
+        ("foods.csv=a,foods.volume.configMap.name=b", "not both"),
         ("tls.mutual=true", "needs tls.secretName"),
         ("unit.autoscaling.mode=queue", "needs monitoring.prometheusUrl"),
     ],

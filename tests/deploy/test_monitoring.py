@@ -25,6 +25,25 @@ def test_every_alert_fires_when_it_should_and_has_a_runbook():
     assert all(f"### {rule['alert']}\n" in manual for rule in RULES)
 
 
+def scaling_queries(render):
+    manifests = render("--set=predictors.autoscaling.mode=queue,monitoring.prometheusUrl=http://p").values()
+    scalers = (each["spec"] for each in manifests if each["kind"] == "ScaledObject")
+    return [trigger["metadata"]["query"] for spec in scalers for trigger in spec["triggers"]]
+
+
+def test_the_autoscalers_see_load_when_scraped_once_a_minute(render, tmp_path):
+    queries = scaling_queries(render)
+    series = [{"series": re.search(r"rate\((.*)\[", query)[1], "values": "0+60x7 _ 540+60x3"} for query in queries]
+    checks = [
+        {"expr": f"{query} > bool 0.7", "eval_time": time, "exp_samples": [{"labels": "{}", "value": 1}]}
+        for query in queries
+        for time in ("6m30s", "9m30s")  # the second follows a missed scrape
+    ]
+    cases = {"tests": [{"interval": "1m", "input_series": series, "promql_expr_test": checks}]}
+    (tmp_path / "cases").write_text(json.dumps(cases))
+    subprocess.run([program("promtool"), "test", "rules", tmp_path / "cases"], check=True)
+
+
 def test_every_query_finds_its_series_in_a_real_prometheus(stack, client, engine, fleet, render, tmp_path):
     config = yaml.safe_load((ROOT / "deploy/compose/prometheus.yaml").read_text())
     config |= {"global": {"scrape_interval": "500ms"}, "rule_files": [str(FILES / "rules.yaml")]}
@@ -57,13 +76,10 @@ def test_every_query_finds_its_series_in_a_real_prometheus(stack, client, engine
 
     with Traffic(client, engine, callers=3):
         client.complete_recipes([CURRY], timeout=30)
-        eventually(lambda: len(values("count_over_time(up[1m]) > 3")) == 5)
+        eventually(lambda: client.weigh_recipe(CURRY) and len(values("count_over_time(up[1m]) > 3")) == 5)
     panels = json.loads((FILES / "dashboard.json").read_text())["panels"]
     queries = [target["expr"] for panel in panels for target in panel.get("targets", ())]
-    manifests = render("--set=predictors.autoscaling.mode=queue,monitoring.prometheusUrl=http://p").values()
-    scaling = [
-        each["metadata"]["query"] for m in manifests if m["kind"] == "ScaledObject" for each in m["spec"]["triggers"]
-    ]
+    scaling = scaling_queries(render)
     # An alert's query is empty while all is well, so it is also asked with its last condition left off.
     alerts = [re.sub(r"> [\d.]+\s*$|unless on.*", "", rule["expr"], flags=re.S) for rule in RULES]
     assert [query for query in queries + scaling + alerts if not values(query)] == []

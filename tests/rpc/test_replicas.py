@@ -1,13 +1,16 @@
 """Replicas that die, freeze, come back and appear, under load."""
 
 import signal
+import time
 
 import pytest
+import yaml
 from dnslib import QTYPE, RR, A
 from dnslib.server import DNSLogger, DNSServer
 
+from kitchenscale.rpc.options import ServerOptions
 from kitchenscale_client import Client, KitchenScaleError, Unavailable
-from support.processes import TASKS, eventually, free_port, health
+from support.processes import ROOT, TASKS, eventually, free_port, health
 from support.samples import CURRY
 from support.traffic import Traffic
 
@@ -46,41 +49,57 @@ def test_a_killed_orchestrator_fails_no_call(fleet, targets, engine):
     assert traffic.faults == []
 
 
-class Resolver:
-    def __init__(self, *addresses):
-        self.addresses = list(addresses)
+class ClusterDns:
+    """A name for each predictor. A change shows only after `lag` seconds, as through a cache at its stalest."""
+
+    def __init__(self, lag):
+        self._lag, self._changes = lag, {task: [(-lag, ["127.0.0.1"])] for task in TASKS}
+
+    def point(self, task, *addresses):
+        self._changes[task].append((time.monotonic(), addresses))
 
     def resolve(self, request, _):
-        reply = request.reply()
-        for address in self.addresses if request.q.qtype == QTYPE.A else ():
-            reply.add_answer(RR(request.q.qname, QTYPE.A, rdata=A(address)))
+        reply, changes = request.reply(), self._changes.get(request.q.qname.label[0].decode())
+        if changes and request.q.qtype == QTYPE.A:
+            shown = [addresses for when, addresses in changes if when + self._lag <= time.monotonic()]
+            for address in shown[-1]:
+                reply.add_answer(RR(request.q.qname, QTYPE.A, rdata=A(address)))
         return reply
 
+    def __enter__(self):
+        self._server = DNSServer(self, "127.0.0.1", 0, logger=DNSLogger(logf=lambda _: None))
+        self._server.start_thread()
+        self.address = f"127.0.0.1:{self._server.server.server_address[1]}"
+        return self
 
-def test_a_replica_that_appears_under_a_dns_name_gets_traffic(fleet, targets, engine):
-    resolver, port = Resolver("127.0.0.1"), free_port()
-    dns = DNSServer(resolver, "127.0.0.1", 0, logger=DNSLogger(logf=lambda _: None))
-    dns.start_thread()
-    try:
-        old, new = (
-            fleet.serve("unit", f"--host={host}", f"--port={port}", "--max-connection-age=1")
-            for host in ("127.0.0.1", "127.0.0.2")
-        )
-        assert old.address != new.address
-        name = f"dns://127.0.0.1:{dns.server.server_address[1]}/unit.kitchen.test:{port}"
-        with (
-            Client(fleet.orchestrator(targets | {"unit": name}).address, retries=0) as client,
-            Traffic(client, engine) as traffic,
-        ):
-            assert new.metric("batch_rows_sum") == 0
-            resolver.addresses.append("127.0.0.2")
-            eventually(lambda: new.metric("batch_rows_sum"))
-            old.stop(signal.SIGKILL)
+    def __exit__(self, *_):
+        self._server.stop()
+        self._server.server.server_close()
+
+
+def test_replacing_every_predictor_as_the_chart_does_fails_no_call(fleet, engine):
+    """A rolling update of one pod each, at 20 times the speed, with the chart's own waits."""
+    values, speed = yaml.safe_load((ROOT / "deploy/helm/kitchenscale/values.yaml").read_text()), 20
+    flags = (
+        f"--max-connection-age={ServerOptions.max_connection_age / speed}",
+        f"--drain-delay={values['drain']['delaySeconds'] / speed}",
+    )
+    old = {task: fleet.serve(task, *flags) for task in TASKS}
+    ports = {task: old[task].address.rpartition(":")[2] for task in TASKS}
+    new = {task: fleet.serve(task, *flags, "--host=127.0.0.2", f"--port={ports[task]}") for task in TASKS}
+    with ClusterDns(lag=30 / speed) as dns:
+        names = {task: f"dns://{dns.address}/{task}.kitchen.test:{ports[task]}" for task in TASKS}
+        with Client(fleet.orchestrator(names).address, retries=0) as client, Traffic(client, engine, 3) as traffic:
+            for task in TASKS:
+                assert new[task].metric("batch_rows_sum") == 0
+                dns.point(task, "127.0.0.1", "127.0.0.2")
+            time.sleep(values["minReadySeconds"] / speed)  # Kubernetes waits blindly too
+            for task in TASKS:
+                dns.point(task, "127.0.0.2")
+                assert old[task].stop() == 0
             traffic.flow()
-        assert traffic.faults == []
-    finally:
-        dns.stop()
-        dns.server.server_close()
+    assert traffic.faults == []
+    assert all(new[task].metric("batch_rows_sum") for task in TASKS)
 
 
 def test_a_missing_or_frozen_predictor_is_named_and_recovers_by_itself(fleet, targets):

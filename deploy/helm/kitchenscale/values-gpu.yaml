@@ -1,4 +1,4 @@
-# Each predictor pod takes one GPU. docs/kubernetes.md says how three share a card.
+# Each predictor pod takes one GPU. docs/kubernetes.md says how three share a card, and how to upgrade with no gap.
 predictors:
   device: cuda
   replicas: 1

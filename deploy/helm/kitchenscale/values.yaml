@@ -10,6 +10,7 @@ predictors:
   device: cpu
   replicas: 2  # with no autoscaler; otherwise its minimum
   args: [--threads=1]
+  rollingUpdate: {}  # if empty, a new pod starts before an old one goes; but after it if the pod takes a GPU
   resources:
     requests: {cpu: "1", memory: 400Mi}
     limits: {memory: 600Mi}
@@ -40,7 +41,13 @@ web:
     limits: {memory: 500Mi}
   autoscaling: {mode: none, maxReplicas: 4, cpuPercent: 70}
 
-listenAddress: 0.0.0.0  # "::" in an IPv6 cluster
+env: []  # for every container, such as [{name: GRPC_VERBOSITY, value: ERROR}]; each service takes an env of its own too
+
+listenAddress: 0.0.0.0  # "::" in an IPv6 or dual-stack cluster
+
+# How long a new pod serves before an old one goes. Its callers must have found it by then, which takes up to the
+# cluster's DNS cache time (30 s) plus --max-connection-age (30 s, give or take a tenth).
+minReadySeconds: 65
 
 drain:
   delaySeconds: 5  # calls are still taken while the pod leaves its Service
@@ -58,6 +65,11 @@ bundle:
   volume: {}  # a volume source with a bundle of your own, such as {persistentVolumeClaim: {claimName: models}}
   subPath: ""
 
+foods:  # a food table of your own, for the orchestrator; give csv or volume
+  csv: ""  # its text, as from --set-file foods.csv=foods.csv; a change rolls the orchestrator
+  volume: {}  # a volume source that holds it, such as {configMap: {name: foods}}
+  path: foods.csv  # in that volume
+
 networkPolicy:
   enabled: true
   callers: []  # peers that may call the orchestrator and the web service; any if empty
@@ -69,4 +81,5 @@ monitoring:
   dashboard: false  # a ConfigMap for Grafana's sidecar
   labels: {}  # on the ServiceMonitor and the PrometheusRule, for Prometheus's selectors
   prometheusUrl: ""
+  rateWindow: 4m  # of the queue autoscalers' queries: four of Prometheus's scrape intervals
   otlpEndpoint: ""

@@ -3,7 +3,7 @@
 {{- ternary .Release.Name (printf "%s-kitchenscale" .Release.Name) (contains "kitchenscale" .Release.Name) | trunc 40 | trimSuffix "-" -}}
 {{- end -}}
 
-{{/* Each service's settings, by component, with its name, port and selector added. */}}
+{{/* Each service's settings, by component, with its name, port, selector and way of updating added. */}}
 {{- define "kitchenscale.services" -}}
 {{- $all := dict "orchestrator" (merge (dict "port" 50051) .Values.orchestrator) -}}
 {{- range $task := list "type" "unit" "quantity" -}}
@@ -14,6 +14,10 @@
 {{- range $component, $service := $all -}}
 {{- $_ := set $service "name" (printf "%s-%s" (include "kitchenscale.name" $) $component) -}}
 {{- $_ := set $service "selector" (merge (dict "app.kubernetes.io/component" $component) (include "kitchenscale.selector" $ | fromYaml)) -}}
+{{- /* An extra pod would wait for ever where no GPU is spare. */ -}}
+{{- $gpu := contains "nvidia.com/" (toJson $service.resources) -}}
+{{- $update := ternary (dict "maxSurge" 0 "maxUnavailable" 1) (dict "maxSurge" 1 "maxUnavailable" 0) $gpu -}}
+{{- $_ := set $service "rollingUpdate" ($service.rollingUpdate | default $update) -}}
 {{- end -}}
 {{- toYaml $all -}}
 {{- end -}}

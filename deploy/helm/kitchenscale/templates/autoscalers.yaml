@@ -19,6 +19,7 @@ spec:
 {{- else if eq $scaling.mode "queue" }}
 {{- $prometheus := required "autoscaling.mode queue needs monitoring.prometheusUrl" $.Values.monitoring.prometheusUrl }}
 {{- $own := printf "{namespace=%q, predictor=%q}" $.Release.Namespace $component }}
+{{- $window := $.Values.monitoring.rateWindow | default "4m" }}
 ---
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject
@@ -34,12 +35,12 @@ spec:
     - type: prometheus
       metadata:
         serverAddress: {{ quote $prometheus }}
-        query: {{ printf "sum(rate(kitchenscale_queue_wait_seconds_sum%s[1m]))" $own | quote }}
+        query: {{ printf "sum(rate(kitchenscale_queue_wait_seconds_sum%s[%s]))" $own $window | quote }}
         threshold: {{ quote $scaling.queueRows }}
     - type: prometheus
       metadata:
         serverAddress: {{ quote $prometheus }}
-        query: {{ printf "sum(rate(kitchenscale_device_busy_seconds_total%s[1m]))" $own | quote }}
+        query: {{ printf "sum(rate(kitchenscale_device_busy_seconds_total%s[%s]))" $own $window | quote }}
         threshold: {{ quote $scaling.busyShare }}
 {{- end }}
 {{- end }}

@@ -1,7 +1,25 @@
 {{- if and .Values.tls.mutual (not .Values.tls.secretName) }}{{ fail "tls.mutual needs tls.secretName" }}{{ end }}
+{{- /* helm upgrade --reuse-values leaves out values that the installed chart lacked, so those have defaults here. */}}
+{{- $minReady := dig "minReadySeconds" 65 .Values.AsMap | int }}
+{{- $foods := .Values.foods | default dict }}
+{{- $foodsFile := $foods.path | default "foods.csv" }}
+{{- $foodsVolume := $foods.volume }}
+{{- if $foods.csv }}
+{{- if $foods.volume }}{{ fail "give foods.csv or foods.volume, not both" }}{{ end }}
+{{- $foodsVolume = dict "configMap" (dict "name" (printf "%s-foods" (include "kitchenscale.name" .))) }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: {{ $foodsVolume.configMap.name }}
+  labels: {{- include "kitchenscale.selector" . | nindent 4 }}
+binaryData:  # byte for byte, whatever the file's encoding
+  {{ quote $foodsFile }}: {{ b64enc $foods.csv }}
+{{- end }}
 {{- range $component, $service := include "kitchenscale.services" . | fromYaml }}
 {{- $tls := $.Values.tls }}
 {{- $bundle := and $service.predictor $.Values.bundle.volume }}
+{{- $ownFoods := and (eq $component "orchestrator") $foodsVolume }}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -15,13 +33,22 @@ spec:
   selector:
     matchLabels: {{- toYaml $service.selector | nindent 6 }}
   strategy:
-    rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
+    rollingUpdate: {{ toJson $service.rollingUpdate }}
+  {{- if ne $component "web" }}
+  minReadySeconds: {{ $minReady }}
+  progressDeadlineSeconds: {{ add $minReady 600 }}
+  {{- end }}
   template:
     metadata:
       labels: {{- toYaml $service.selector | nindent 8 }}
-      {{- if not $.Values.monitoring.serviceMonitor }}
-      annotations: {prometheus.io/scrape: "true", prometheus.io/port: "9151"}
-      {{- end }}
+      annotations:
+        {{- if not $.Values.monitoring.serviceMonitor }}
+        prometheus.io/scrape: "true"
+        prometheus.io/port: "9151"
+        {{- end }}
+        {{- if and $ownFoods $foods.csv }}
+        checksum/foods: {{ sha256sum $foods.csv | quote }}
+        {{- end }}
     spec:
       automountServiceAccountToken: false
       enableServiceLinks: false  # they would set KITCHENSCALE_* variables
@@ -68,6 +95,9 @@ spec:
             {{- if $bundle }}
             - --bundle=/etc/kitchenscale/bundle
             {{- end }}
+            {{- if $ownFoods }}
+            - {{ printf "--foods=/etc/kitchenscale/foods/%s" $foodsFile | quote }}
+            {{- end }}
             {{- if $tls.secretName }}
             - --tls-cert=/etc/kitchenscale/tls/tls.crt
             - --tls-key=/etc/kitchenscale/tls/tls.key
@@ -88,6 +118,15 @@ spec:
             {{- range $service.args }}
             - {{ quote . }}
             {{- end }}
+          {{- /* A service's own variable takes the place of a shared one of its name. */}}
+          {{- $env := $service.env | default list }}
+          {{- $named := dict }}
+          {{- range $env }}{{ $_ := set $named .name true }}{{ end }}
+          {{- $shared := list }}
+          {{- range $.Values.env }}{{ if not (hasKey $named .name) }}{{ $shared = append $shared . }}{{ end }}{{ end }}
+          {{- with concat $shared $env }}
+          env: {{- toYaml . | nindent 12 }}
+          {{- end }}
           ports:
             - {name: {{ ternary "http" "grpc" (eq $component "web") }}, containerPort: {{ $service.port }}}
             - {name: health, containerPort: 50050}
@@ -120,6 +159,9 @@ spec:
             {{- if $bundle }}
             - {name: bundle, mountPath: /etc/kitchenscale/bundle, subPath: {{ quote $.Values.bundle.subPath }}, readOnly: true}
             {{- end }}
+            {{- if $ownFoods }}
+            - {name: foods, mountPath: /etc/kitchenscale/foods, readOnly: true}
+            {{- end }}
       volumes:
         - {name: tmp, emptyDir: {sizeLimit: 256Mi}}
         {{- with $tls.secretName }}
@@ -130,6 +172,9 @@ spec:
         {{- end }}
         {{- if $bundle }}
         - {{ merge (dict "name" "bundle") $.Values.bundle.volume | toJson }}
+        {{- end }}
+        {{- if $ownFoods }}
+        - {{ merge (dict "name" "foods") $foodsVolume | toJson }}
         {{- end }}
 ---
 apiVersion: policy/v1
