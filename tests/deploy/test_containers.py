@@ -13,6 +13,8 @@ import pytest
 
 from support.processes import KITCHENSCALE, ROOT, TASKS, program
 
+NVIDIA_WHEEL = re.compile(r"(nvidia_\w+)-(.+)\.dist-info")
+
 
 def stage(name):
     """A stage's instructions, after those of the stages that it is built on."""
@@ -47,7 +49,9 @@ def test_the_dockerfiles_install_steps(tmp_path):
     packages = [path.name for path in prefix.glob("lib/*/site-packages/*")]
     shutil.rmtree(prefix)
     assert "torch" not in packages
-    assert any(name.startswith("nvidia_cudnn") for name in packages)
+    nvidia = {"{}=={}".format(*match.groups()) for name in packages if (match := NVIDIA_WHEEL.fullmatch(name))}
+    assert any(name.startswith("nvidia_cudnn") for name in nvidia)
+    assert nvidia <= set((ROOT / "constraints.txt").read_text().replace("-", "_").split())
     assert all(["USER", "10001:10001"] in stage(target) for target in ("cpu", "cuda"))
 
 

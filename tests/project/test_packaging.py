@@ -1,18 +1,55 @@
-"""Installs outside the checkout. As a user's install does, these fetch the newest packages allowed."""
+"""Installs outside the checkout. As a user's install does, the wheel's fetches the newest packages allowed."""
 
+import os
+import runpy
 import subprocess
 import sys
+import tomllib
 
 import pytest
+from google.protobuf.descriptor_pb2 import FileDescriptorSet
+from packaging.requirements import Requirement
 
 from kitchenscale.model.bundle import DEFAULT_BUNDLE, Bundle
 from support.processes import ROOT
 
+OUTSIDE = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+CLIENT_SCRIPT = """
+import asyncio, sys, kitchenscale_client as k
+async def stream():
+    async with k.AsyncClient(sys.argv[1]) as client:
+        return [result async for result in client.stream_recipes([k.Recipe(["eggs"])])]
+with k.Client(sys.argv[1]) as client:
+    assert list(client.stream_recipes([k.Recipe(["eggs"])])) == asyncio.run(stream())
+    assert client.predict_ingredient("eggs").estimate.unit == "piece"
+"""
+OWN_STUBS_SCRIPT = """
+import sys, grpc, kitchenscale_client as k
+from kitchenscale.v1 import recipe_service_pb2_grpc
+from kitchenscale.v1.recipe_service_pb2 import PredictIngredientRequest
+with grpc.insecure_channel(sys.argv[1]) as channel, k.Client(sys.argv[1]) as client:
+    stub = recipe_service_pb2_grpc.RecipeServiceStub(channel)
+    reply = stub.PredictIngredient(PredictIngredientRequest(target="eggs"))
+    assert reply.estimate.text == client.predict_ingredient("eggs").estimate.text
+"""
 
-def install(folder, requirement):
+
+def project(folder):
+    return tomllib.loads((folder / "pyproject.toml").read_text())["project"]
+
+
+def own_stubs(folder, *sources):
+    """As a backend generates them, into the folder that its program runs in."""
+    outputs = f"--python_out={folder}", f"--grpc_python_out={folder}"
+    compiler = runpy.run_path(str(ROOT / "protos/generate.py"))["install_compiler"]()
+    environment = OUTSIDE | {"PYTHONPATH": str(compiler)}
+    subprocess.run([sys.executable, "-m", "grpc_tools.protoc", *outputs, *sources], check=True, env=environment)
+
+
+def install(folder, *requirements):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder / "env"], check=True)
     pip = [sys.executable, "-m", "pip", "--python", folder / "env/bin/python", "install", "--quiet", "--no-compile"]
-    subprocess.run([*pip, requirement], check=True)
+    subprocess.run([*pip, *requirements], check=True, env=OUTSIDE)
     return folder / "env/bin"
 
 
@@ -39,12 +76,41 @@ def test_the_wheel_predicts_with_no_torch(tmp_path):
     assert "train extra" in refusal.stderr
 
 
-def test_the_client_installs_alone(tmp_path, stack):
-    programs = install(tmp_path, ROOT / "clients/python")
-    assert installed(tmp_path) == {"kitchenscale_client", "grpcio", "protobuf", "typing_extensions"}
-    target = stack["orchestrator"].address
-    script = f"import kitchenscale_client as k; print(k.Client('{target}').predict_ingredient('eggs'))"
-    assert "piece" in subprocess.check_output([programs / "python", "-c", script], cwd=tmp_path, text=True)
+def test_the_client_installs_alone_on_its_oldest_dependencies_and_beside_a_backends_stubs(tmp_path, stack):
+    oldest = [each.replace(">=", "==") for each in project(ROOT / "clients/python")["dependencies"]]
+    python = install(tmp_path, ROOT / "clients/python", *oldest) / "python"
+    assert installed(tmp_path) == {"kitchenscale_client", "grpcio", "protobuf"}
+    own_stubs(tmp_path, f"-I{ROOT / 'protos'}", *(ROOT / "protos").glob("kitchenscale/v1/*.proto"))
+    for script in (CLIENT_SCRIPT, OWN_STUBS_SCRIPT):
+        command = [python, "-W", "error", "-c", script, stack["orchestrator"].address]
+        subprocess.run(command, cwd=tmp_path, env=OUTSIDE, check=True)
+
+
+def test_a_backends_stubs_of_the_released_contract_work_beside_the_package(tmp_path, stack):
+    contract = ROOT / "tests/released/files/contract.binpb"
+    names = [file.name for file in FileDescriptorSet.FromString(contract.read_bytes()).file]
+    own_stubs(tmp_path, f"--descriptor_set_in={contract}", *names)
+    script = f"{OWN_STUBS_SCRIPT}from kitchenscale import Engine"
+    subprocess.run([sys.executable, "-c", script, stack["orchestrator"].address], cwd=tmp_path, check=True)
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "build", "version"),
+    [
+        ("linux", "x86_64", "onnxruntime-gpu", "1.32.0"),
+        ("win32", "AMD64", "onnxruntime-gpu", "1.32.0"),
+        ("linux", "aarch64", "onnxruntime", "1.32.0"),
+        ("darwin", "arm64", "onnxruntime", "1.32.0"),
+        ("darwin", "x86_64", "onnxruntime", "1.23.2"),
+    ],
+)
+def test_each_platform_gets_one_onnx_runtime_that_has_a_wheel_for_it(system, machine, build, version):
+    declared, platform = project(ROOT), {"sys_platform": system, "platform_machine": machine}
+    wanted = map(Requirement, declared["dependencies"] + declared["optional-dependencies"]["cuda"])
+    chosen = [
+        each for each in wanted if "onnxruntime" in each.name and (not each.marker or each.marker.evaluate(platform))
+    ]
+    assert {(each.name, version in each.specifier) for each in chosen} == {(build, True)}
 
 
 @pytest.mark.parametrize(
