@@ -10,7 +10,8 @@ from typing import Any
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
 from kitchenscale.web.mapping import HTTP_STATUS, ROUTES, WITHOUT_BODY, plain_names
-from kitchenscale_client.v1 import recipe_service_pb2, status_pb2
+from kitchenscale.web.uploads import MOST_BYTES, MOST_RECIPES, READ_ROUTE
+from kitchenscale_client.v1 import recipe_pb2, recipe_service_pb2, status_pb2
 
 PROTOS = Path(__file__).parent
 DOCUMENT = PROTOS.parent / "services/kitchenscale/web/static/openapi.json"
@@ -95,16 +96,51 @@ def build_document() -> dict[str, Any]:
         if name not in WITHOUT_BODY:
             operation["requestBody"] = {"required": True, **_json(schemas.message(methods[name].input_type))}
         paths[route] = {"get" if name in WITHOUT_BODY else "post": operation}
+    paths[READ_ROUTE] = {"post": _read_operation(schemas.message(recipe_pb2.Recipe.DESCRIPTOR), refusal)}
     return {
         "openapi": "3.1.0",
         "info": {
             "title": "KitchenScale",
             "version": "v1",
-            "description": "The unary RPCs of kitchenscale.v1, as JSON.",
+            "description": "The unary RPCs of kitchenscale.v1, as JSON, and a reader of pastes and files.",
         },
         "security": [{}, {"token": []}],
         "paths": paths,
         "components": {"schemas": schemas.named, "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
+    }
+
+
+def _read_operation(recipe: dict[str, Any], refusal: dict[str, Any]) -> dict[str, Any]:
+    """The one route that is no RPC."""
+    text = {"type": "string"}
+    texts = {"type": "array", "items": text}
+    record = {
+        "place": text | {"description": "Where it is in the file, such as `line 12`."},
+        "recipe": recipe | {"description": "The recipe, ready for any other route. Absent if it was refused."},
+        "lines": texts | {"description": "With `recipe`: each of its ingredients as a line of text."},
+        "error": text | {"description": "In place of `recipe`: why it was refused."},
+        "set_aside": texts | {"description": "The lines of a paste that are no part of the recipe."},
+        "notes": texts | {"description": "What else to know, such as the columns that were not used."},
+    }
+    answer = {
+        "records": {"type": "array", "items": {"type": "object", "properties": record, "additionalProperties": False}},
+        "unread": text | {"description": f"Why the rest was not read, such as the limit of {MOST_RECIPES} recipes."},
+    }
+    return {
+        "operationId": "Read",
+        "summary": "Reads the recipes of a paste, or of any file that the command line reads.",
+        "parameters": [
+            {"name": "name", "in": "query", "description": "The file's name. Leave it out for a paste.", "schema": text}
+        ],
+        "requestBody": {
+            "required": True,
+            "description": f"The text or the file itself, of at most {MOST_BYTES:,} bytes.",
+            "content": {"application/octet-stream": {}},
+        },
+        "responses": {
+            "200": {"description": "The answer.", **_json({"type": "object", "properties": answer})},
+            "default": refusal,
+        },
     }
 
 

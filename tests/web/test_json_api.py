@@ -1,12 +1,10 @@
-import json
-import urllib.request
-from urllib.error import HTTPError
-
 import pytest
+from google.protobuf import json_format
 from jsonschema import Draft202012Validator
 
-from kitchenscale_client import Options, Recipe
+from kitchenscale_client import Ingredient, Options, Recipe, SizedRecipe, encoding
 from support.processes import free_port
+from support.web import fetch
 
 RECIPE = {
     "id": "p",
@@ -14,15 +12,6 @@ RECIPE = {
     "servings": 4,
     "ingredients": ["2 cups flour", {"name": "milk", "unit": "ml"}, "salt"],
 }
-
-
-def fetch(service, route, body=None, **headers):
-    data = body if isinstance(body, bytes | None) else json.dumps(body).encode()
-    try:
-        with urllib.request.urlopen(urllib.request.Request(f"http://{service.address}{route}", data, headers)) as reply:
-            return reply.status, json.load(reply), reply.headers
-    except HTTPError as error:
-        return error.code, json.load(error), error.headers
 
 
 @pytest.mark.parametrize(
@@ -33,6 +22,10 @@ def fetch(service, route, body=None, **headers):
         ("/v1/check", {"recipe": RECIPE}),
         ("/v1/rescale", {"recipe": RECIPE, "servings": 8}),
         ("/v1/batch", {"recipes": [RECIPE, {"id": "empty"}]}),
+        ("/v1/weigh", {"recipe": RECIPE, "factor": 2, "options": {"measure_by": "weight"}}),
+        ("/v1/shopping-list", {"recipes": [{"recipe": RECIPE, "servings": 2}]}),
+        ("/v1/foods", None),
+        ("/v1/read", [RECIPE, {"title": "No list"}]),
         ("/v1/info", None),
     ],
 )
@@ -42,7 +35,7 @@ def test_every_route_answers_as_its_openapi_says(stack, route, body):
     (operation,) = document["paths"][route].values()
     assert (status, bool(answer)) == (200, True)
     for part, content in ((operation["responses"]["200"], answer), (operation.get("requestBody"), body)):
-        if part:
+        if part and "application/json" in part["content"]:
             schema = part["content"]["application/json"]["schema"] | {"components": document["components"]}
             Draft202012Validator(schema).validate(content)
 
@@ -54,6 +47,25 @@ def test_the_answer_is_the_engines(stack, engine):
     (line,) = answer["result"]["ingredients"]
     assert (line["source"], line["estimate"]["unit"], line["estimate"]["low"]) == ("estimated", "ml", wanted.low)
     assert headers["X-Request-Id"] == "abc-1"
+
+
+def test_standard_protojson_gets_the_same_answer(stack):
+    recipe = Recipe(["2 cups flour", Ingredient("milk", 300, "ml"), "sugar"], yield_text="Serves 4")
+    options = Options(system="metric", types=["weight"], measure_by="weight")
+    request = encoding.weigh(SizedRecipe(recipe, servings=6), options)
+    plain = {
+        "recipe": {"ingredients": ["2 cups flour", {"name": "milk", "value": 300, "unit": "ml"}, "sugar"]},
+        "options": {"system": "metric", "types": ["weight"], "measure_by": "weight"},
+        "servings": 6,
+    }
+    plain["recipe"]["yield_text"] = "Serves 4"
+    status, wanted, _ = fetch(stack["web"], "/v1/weigh", plain)
+    assert (status, wanted["result"]["servings"]) == (200, 6)
+    named = json_format.MessageToDict(request)
+    numbered = json_format.MessageToDict(request, use_integers_for_enums=True)
+    assert (named["options"]["measureBy"], numbered["options"]["measureBy"]) == ("MEASUREMENT_TYPE_WEIGHT", 2)
+    for body in (named, numbered, named | {"servings": "6"}, named | {"servings": "0.6e1", "factor": None}):
+        assert fetch(stack["web"], "/v1/weigh", body)[1] == wanted
 
 
 @pytest.mark.parametrize(
@@ -68,6 +80,11 @@ def test_the_answer_is_the_engines(stack, engine):
         (b'{"recipe": {"title": "\\ud800"}}', "title"),
         ({"recipe": {"serving": 4}}, "recipe has no field 'serving'"),
         ({"recipe": {"servings": "four"}}, "recipe.servings must be a number"),
+        ({"recipe": {"servings": "1_0"}}, "recipe.servings must be a number"),
+        ({"recipe": {"servings": "NaN", "ingredients": ["salt"]}}, "servings"),
+        ({"recipe": {"yield_text": "2", "yieldText": "3"}}, "recipe has both yield_text and yieldText"),
+        ({"recipe": RECIPE, "options": {"system": 9}}, "options.system must be one of"),
+        ({"recipe": RECIPE, "options": {"system": True}}, "options.system must be one of"),
         ({"recipe": {"ingredients": "salt"}}, "recipe.ingredients must be a list"),
         ({"recipe": {"ingredients": ["salt"] * 201}}, "the limit is 200"),
         ({"recipe": RECIPE, "options": {"system": "imperial"}}, "options.system must be one of: us, metric"),

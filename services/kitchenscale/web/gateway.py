@@ -13,38 +13,47 @@ from aiohttp import web
 from google.protobuf.message_factory import GetMessageClass
 
 from kitchenscale import metrics
-from kitchenscale.errors import BadToken, Failure, InvalidInput
-from kitchenscale.files.text import read_pasted
-from kitchenscale.reading import read_servings
+from kitchenscale.errors import BadToken, Failure, InvalidInput, QueueFull
+from kitchenscale.limits import at_most
 from kitchenscale.rpc import tracing
 from kitchenscale.rpc.handlers import REQUEST_ID, request_id, timeout_for
 from kitchenscale.rpc.options import ServerOptions
 from kitchenscale.rpc.recipe_service import RECIPE_SERVICE
 from kitchenscale.rpc.security import token_matches
-from kitchenscale.web import mapping
+from kitchenscale.web import mapping, uploads
+from kitchenscale.web.lanes import Lane
 from kitchenscale_client import KitchenScaleError, Overloaded
 from kitchenscale_client.clients import translate
-from kitchenscale_client.limits import MESSAGE_BYTES
 from kitchenscale_client.v1.recipe_service_pb2_grpc import RecipeServiceStub
 
 log = logging.getLogger(__name__)
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
-_LONGEST_PASTE = 50_000  # characters
+_QUICK_BYTES = 16 * 1024  # a body or a reply up to this size is converted on the event loop, in milliseconds
+_LONGEST_PASTE = 50_000  # characters, for /page/paste
 
 
 class Gateway:
+    """Makes the handlers. Each checks the token, and is counted in the metrics under its name."""
+
     def __init__(self, channel: grpc.aio.Channel, listening: ServerOptions) -> None:
         self._stub: Any = RecipeServiceStub(channel)  # type: ignore[no-untyped-call]
         self._listening = listening
+        self._large_bodies = Lane("large bodies", most_waiting=16)
+        self._large_replies = Lane("large replies", most_waiting=256)
+        self._pastes = Lane("pastes", most_waiting=32)
+        self._files = Lane("files", most_waiting=4)
 
     def rpc(self, name: str) -> Handler:
         kind = GetMessageClass(RECIPE_SERVICE.methods_by_name[name].input_type)
         timeout = timeout_for(RECIPE_SERVICE.methods_by_name[name], self._listening.default_timeout)
 
-        async def call(request: web.Request, identity: str) -> object:
+        async def call(request: web.Request, identity: str) -> str:
             message = kind()
-            if request.method == "POST":
-                mapping.parse(await _body(request), message)
+            body = await _body(request) if request.method == "POST" else b"{}"
+            if len(body) <= _QUICK_BYTES:
+                mapping.parse(body, message)
+            else:
+                await self._large_bodies.in_thread(mapping.parse, body, message)
             passed, header = [(REQUEST_ID, identity)], request.headers.get("Authorization", "")
             if header and header.isascii() and header.isprintable():
                 passed.append(("authorization", header))
@@ -54,26 +63,45 @@ class Gateway:
                     reply = await getattr(self._stub, name)(message, timeout=timeout, metadata=passed)
             except grpc.RpcError as error:
                 raise translate(error) from None
-            return mapping.render(reply)
+            if reply.ByteSize() <= _QUICK_BYTES:
+                return mapping.render(reply)
+            return await self._large_replies.in_thread(mapping.render, reply)
 
         return self._guarded(name, call)
 
-    def paste(self) -> Handler:
-        """For the page alone: splits a pasted recipe into its title, tags, yield and lines."""
+    def read(self) -> Handler:
+        """Reads the recipes of a paste, or of the file that `?name=` names."""
 
-        async def split(request: web.Request, _: str) -> object:
+        async def read(request: web.Request, _: str) -> str:
+            content = await _body(request.clone(client_max_size=uploads.MOST_BYTES))
+            name = request.query.get("name", "")
+            if not name and uploads.is_short_text(content):
+                return await self._pastes.in_thread(uploads.read_upload, content)
+            async with self._files.turn():
+                return await uploads.read_in_child(content, name)
+
+        return self._guarded("read", read)
+
+    def paste(self) -> Handler:
+        """The first release's page split a pasted recipe with this."""
+
+        async def split(request: web.Request, _: str) -> str:
             text = (await _body(request)).decode(errors="replace")
-            if len(text) > _LONGEST_PASTE:
-                raise InvalidInput(f"the text has {len(text):,} characters, and the limit is {_LONGEST_PASTE:,}")
-            recipes = [row.recipe for row in read_pasted(text.splitlines())]
-            if len(recipes) != 1 or (recipe := recipes[0]) is None:
-                raise InvalidInput("the text is not one recipe")
-            return {"title": recipe.title, "tags": recipe.tags, "servings": read_servings(recipe.yield_text),
-                    "ingredients": recipe.ingredients}  # fmt: skip
+            at_most("the text", len(text), _LONGEST_PASTE, "characters")
+            return await self._pastes.in_thread(uploads.split_paste, text)
 
         return self._guarded("paste", split)
 
-    def _guarded(self, name: str, answer: Callable[[web.Request, str], Awaitable[object]]) -> Handler:
+    def orchestrator(self, target: str, tls: bool) -> Handler:
+        """For the page's Python snippet: where the orchestrator is."""
+
+        async def describe(_request: web.Request, _identity: str) -> str:
+            return json.dumps({"target": target, "tls": tls})
+
+        return self._guarded("orchestrator", describe)
+
+    def _guarded(self, name: str, answer: Callable[[web.Request, str], Awaitable[str]]) -> Handler:
+        """`answer` takes the request and its id, and gives JSON."""
         seconds = metrics.REQUEST_SECONDS.labels("web", name)
         metrics.REQUESTS.labels("web", name, "OK")
 
@@ -83,7 +111,7 @@ class Gateway:
                 token = self._listening.token
                 if token and not token_matches(request.headers.get("Authorization"), token):
                     raise BadToken("the bearer token is missing or wrong")
-                response, code = web.json_response(await answer(request, identity)), "OK"
+                response, code = web.json_response(text=await answer(request, identity)), "OK"
             except (Failure, KitchenScaleError) as error:
                 code = error.status if isinstance(error, Failure) else error.code
                 response = _refusal(code, error)
@@ -105,7 +133,7 @@ async def _body(request: web.Request) -> bytes:
         async with asyncio.timeout(30):
             return await request.read()
     except web.HTTPRequestEntityTooLarge:
-        raise InvalidInput(f"the body is too large: the limit is {MESSAGE_BYTES:,} bytes") from None
+        raise InvalidInput(f"the body is too large: the limit is {request.client_max_size:,} bytes") from None
     except (TimeoutError, web.RequestPayloadError):
         raise InvalidInput("the body did not arrive whole") from None
 
@@ -120,7 +148,7 @@ def _refusal(code: str, error: Exception) -> web.Response:
     if code == "UNAVAILABLE" and "predictor" not in message:  # gRPC's own words hold internal addresses
         message = "the orchestrator is unavailable"
     response = error_response(mapping.HTTP_STATUS.get(code, 500), code, message)
-    if isinstance(error, Overloaded):
+    if isinstance(error, Overloaded | QueueFull):
         response.headers["Retry-After"] = str(math.ceil(error.retry_after or 1))
     if code == "UNAUTHENTICATED":
         response.headers["WWW-Authenticate"] = "Bearer"

@@ -32,7 +32,9 @@ HTTP_STATUS = {
     "UNAVAILABLE": 503,
     "DEADLINE_EXCEEDED": 504,
 }
+MOST_VALUES = 250_000  # in a body; the largest batch, with every tag and structured line, has about 170,000
 _LONGEST_MESSAGE = 300
+_QUOTED_NUMBER = re.compile(r"-?\d+(\.\d+)?([eE][-+]?\d+)?|NaN|-?Infinity", re.ASCII)
 
 
 @cache
@@ -43,6 +45,9 @@ def plain_names(enum: Any) -> dict[str, str]:
 
 
 def parse(body: bytes, message: Message) -> None:
+    """Takes standard ProtoJSON too: camelCase names, enums by full name or number, and numbers in quotes."""
+    if _has_too_many_values(body):
+        raise InvalidInput(f"the body has more than {MOST_VALUES:,} values, which is the limit")
     try:
         content = json.loads(body)
     except RecursionError:
@@ -55,11 +60,25 @@ def parse(body: bytes, message: Message) -> None:
         raise InvalidInput(re.sub(r"\s+", " ", ascii(str(error))[1:-1])[:_LONGEST_MESSAGE]) from None
 
 
-def render(message: Message) -> dict[str, Any]:
+def render(message: Message) -> str:
     content = json_format.MessageToDict(
         message, always_print_fields_with_no_presence=True, preserving_proto_field_name=True
     )
-    return _outward(content, message.DESCRIPTOR)
+    return json.dumps(_outward(content, message.DESCRIPTOR))
+
+
+def _has_too_many_values(body: bytes) -> bool:
+    """Counts the commas and brackets outside strings, which is far quicker than parsing."""
+    unescaped = body.replace(b"\\\\", b"").replace(b'\\"', b"")
+    if unescaped.count(b'"') > 4 * MOST_VALUES:  # a value and its name have two each
+        return True
+    structure = b"".join(unescaped.split(b'"')[::2])
+    return sum(map(structure.count, (b",", b"[", b"{"))) > MOST_VALUES
+
+
+@cache
+def _fields_by_spelling(descriptor: Any) -> dict[str, Any]:
+    return {name: field for field in descriptor.fields for name in (field.name, field.json_name)}
 
 
 def _inward(content: Any, descriptor: Any, path: str) -> Any:
@@ -68,18 +87,24 @@ def _inward(content: Any, descriptor: Any, path: str) -> Any:
     if not isinstance(content, dict):
         raise InvalidInput(f"{path} must be an object")
     _respell_unit(content)
+    fields, standard = _fields_by_spelling(descriptor), {}
     for name, value in content.items():
-        field = descriptor.fields_by_name.get(name) if name.isascii() and name.isidentifier() else None
-        if field is None:
+        if (field := fields.get(name)) is None:
             raise InvalidInput(f"{path} has no field {name[:40]!a}; it has {', '.join(descriptor.fields_by_name)}")
-        place = name if path == "the body" else f"{path}.{name}"
-        if value is not None and field.is_repeated != isinstance(value, list):
-            raise InvalidInput(f"{place} must {'be' if field.is_repeated else 'not be'} a list")
-        if isinstance(value, list):
-            content[name] = [_inward_value(each, field, f"{place}[{n}]") for n, each in enumerate(value)]
-        elif value is not None:
-            content[name] = _inward_value(value, field, place)
-    return content
+        if field.name in standard:
+            raise InvalidInput(f"{path} has both {field.name} and {field.json_name}")
+        standard[field.name] = _inward_field(value, field, name if path == "the body" else f"{path}.{name}")
+    return standard
+
+
+def _inward_field(value: Any, field: Any, place: str) -> Any:
+    if value is None:
+        return None
+    if field.is_repeated != isinstance(value, list):
+        raise InvalidInput(f"{place} must {'be' if field.is_repeated else 'not be'} a list")
+    if field.is_repeated:
+        return [_inward_value(each, field, f"{place}[{n}]") for n, each in enumerate(value)]
+    return _inward_value(value, field, place)
 
 
 def _respell_unit(content: dict[str, Any]) -> None:
@@ -95,16 +120,25 @@ def _inward_value(value: Any, field: Any, place: str) -> Any:
     if field.message_type:
         return _inward(value, field.message_type, place)
     if field.enum_type:
-        names = plain_names(field.enum_type)
-        if (found := next((full for full, plain in names.items() if value in (full, plain)), None)) is None:
-            raise InvalidInput(f"{place} must be one of: {', '.join(list(names.values())[1:])}")
-        return found
-    kind, wanted = {field.TYPE_STRING: ((str,), "text"), field.TYPE_BOOL: ((bool,), "true or false")}.get(
-        field.type, ((int, float), "a number")
-    )
-    if type(value) not in kind:
+        return _inward_enum(value, field.enum_type, place)
+    if field.type == field.TYPE_STRING:
+        fits, wanted = isinstance(value, str), "text"
+    elif field.type == field.TYPE_BOOL:
+        fits, wanted = isinstance(value, bool), "true or false"
+    else:
+        is_quoted = isinstance(value, str) and bool(_QUOTED_NUMBER.fullmatch(value))
+        fits, wanted = is_quoted or type(value) in (int, float), "a number"
+    if not fits:
         raise InvalidInput(f"{place} must be {wanted}")
     return value
+
+
+def _inward_enum(value: Any, enum: Any, place: str) -> str:
+    names = plain_names(enum)
+    for full, plain in names.items():
+        if value in (full, plain) or (type(value) is int and value == enum.values_by_name[full].number):
+            return full
+    raise InvalidInput(f"{place} must be one of: {', '.join(list(names.values())[1:])}")
 
 
 def _outward(content: dict[str, Any], descriptor: Any) -> dict[str, Any]:
