@@ -1,0 +1,122 @@
+// One line of the answer: its amount, which can be changed, its range, its grams and its food.
+
+import { button, byId, element, isBeingEdited } from "./dom.js";
+import { writeLine, writeShownLine } from "./edits.js";
+import { chooseFood, isDoubtful } from "./foods.js";
+import { abbreviated, figure, likelyRange, sentence, unbulleted } from "./format.js";
+import { amountPicture } from "./pictures.js";
+
+const SLIPS = {
+  lost_slash: "A fraction may have lost its slash.",
+  wrong_unit: "This may be the wrong unit.",
+  lost_unit: "The unit may be missing.",
+  decimal_point: "The decimal point may have slipped.",
+};
+
+export const focusAmount = (index) => byId(`amount-${index}`)?.focus();
+
+/** The line to show, as the part that states the amount and the rest. Where they are mingled, it is all amount. */
+function split({ display: whole, name, estimate, measure }) {
+  const display = unbulleted(whole);
+  if (estimate?.discretionary) return { amount: estimate.text, rest: name };
+  const text = (estimate ?? measure)?.text;
+  const after = display.startsWith(`${text} `) && display.slice(text.length + 1);
+  const before = name && display.endsWith(` ${name}`) && display.slice(0, -name.length - 1);
+  const hasSecondAmount = before && after && /\d/.test(before.slice(text.length));
+  if (after && !hasSecondAmount) return { amount: text, rest: after };
+  return before ? { amount: before, rest: name } : { amount: display, rest: "" };
+}
+
+function amountField(line, index, amount, write) {
+  const save = ({ target }) => {
+    if (!isBeingEdited(target)) return;
+    target.dataset.saved = target.value;
+    write(target.value.replace(/\s+/g, " ").trim());
+  };
+  const mirror = ({ target }) => (target.parentNode.dataset.text = target.value);
+  const onkeydown = (event) => {
+    if (event.key === "Escape") event.target.value = event.target.dataset.saved;
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    save(event);
+  };
+  const attributes = {
+    id: `amount-${index}`,
+    rows: 1,
+    cols: 1,
+    spellcheck: "false",
+    enterkeyhint: "done",
+    "aria-label": `${line.estimate ? "Estimated amount" : "Amount"} of ${line.name}`,
+    "aria-describedby": `remarks-${index}`,
+    "data-saved": amount,
+  };
+  const handlers = { onfocus: ({ target }) => target.select(), oninput: mirror, onblur: save, onkeydown };
+  return element("div", { class: "amount", "data-text": amount }, element("textarea", { ...attributes, ...handlers }, amount));
+}
+
+/** Whatever is chosen, its button is about to go, so the focus moves to the row's amount. */
+function offer(index, attributes, label, choose) {
+  const onclick = ({ detail, pointerType }) => {
+    if (detail === 0 || pointerType === "mouse") focusAmount(index); // a touch would raise the keyboard
+    choose();
+  };
+  return button({ ...attributes, onclick }, label);
+}
+
+function flag(answer, index) {
+  const { check, name } = answer.checked.ingredients[index];
+  const corrected = check.corrected_line || `${check.expected.text} ${name}`;
+  const size = answer.size ? "At the size written, recipes" : "Recipes";
+  const words = `${SLIPS[check.slip] ?? "This looks wrong."} ${size} like this use ${likelyRange(check.expected)}.`;
+  const mend = offer(index, { class: "mend" }, `Change to “${corrected}”`, () => writeLine(answer, index, corrected));
+  return element("div", { class: "flag" }, element("p", {}, words), mend);
+}
+
+function range(estimate, written) {
+  if (!estimate || estimate.low === estimate.high) return element("div", { class: "range" });
+  const caption = element("p", {}, element("span", { class: "unseen" }, "Likely range: "), likelyRange(estimate));
+  return element("div", { class: "range" }, amountPicture(estimate, written), caption);
+}
+
+function grams(answer, index) {
+  const { weight, name } = answer.shown.ingredients[index];
+  if (!weight) return null;
+  const food = weight.food.id ? weight.food.name : "unknown food";
+  return button(
+    { class: isDoubtful(weight.food) ? "grams doubtful" : "grams", "aria-haspopup": "dialog", onclick: () => chooseFood(answer, index) },
+    element("strong", {}, weight.grams ? `${figure(weight.grams.value)} g` : "no weight"),
+    " ",
+    element("span", { class: "food" }, food),
+    element("span", { class: "unseen" }, `. Change the food of ${name}`),
+  );
+}
+
+export function row(answer, index) {
+  const [line, asWritten] = [answer.shown.ingredients[index], answer.checked.ingredients[index]];
+  const lang = answer.shown.language;
+  if (line.source === "blank") return null;
+  if (line.source === "heading") return element("li", { class: "row heading", lang }, line.name);
+
+  const { amount, rest } = split(line);
+  const write = (text) => {
+    if (text) writeShownLine(answer, index, `${text} ${rest}`.trim());
+    else writeLine(answer, index, asWritten.name);
+  };
+  const alternative = ({ text }) =>
+    offer(index, { class: "chip", "aria-label": `Use ${abbreviated(text)} ${rest}` }, abbreviated(text), () => write(text));
+  const others = rest ? (line.estimate?.alternatives ?? []).map(alternative) : [];
+  const isChanged = !line.estimate && line.display !== asWritten.display;
+  const original = isChanged && element("span", { class: "original" }, `written as ${split(asWritten).amount}`);
+  const suspect = asWritten.check?.suspect;
+  const remarks = line.warnings.map(({ message }) => element("p", { class: "remark" }, sentence(message)));
+  return element(
+    "li",
+    { class: ["row", line.source, suspect && "suspect", !rest && "whole"].filter(Boolean).join(" ") },
+    amountField(line, index, amount, write),
+    element("p", { class: "name", lang }, rest),
+    element("div", { class: "others" }, others.length && element("span", {}, "or"), ...others, original),
+    suspect && !answer.size ? range(asWritten.check.expected, asWritten.measure.amount) : range(line.estimate),
+    grams(answer, index),
+    element("div", { class: "remarks", id: `remarks-${index}` }, suspect && flag(answer, index), ...remarks),
+  );
+}

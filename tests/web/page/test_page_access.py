@@ -1,0 +1,108 @@
+"""The page by keyboard alone, on a phone, and under axe-core's rules."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from .driver import DESKTOP, PHONE, amount, clipboard, example, paste, press, settled, shown, write, written
+
+# A heading, a flag, estimates, warnings, long words, and lines that are set aside.
+CROWDED = f"""Print Recipe
+Banana bread with a name that is much too long for any one line
+Serves 10
+
+Ingredients
+2 cups flour
+1 cup salt
+1 teaspoon baking soda
+3 (14 1/2 ounce) cans ripe bananas
+For the topping:
+melted butter
+1,5,2 cups {"x" * 80}
+"""
+CLIPPED = """[...document.querySelectorAll('.card, .amount textarea, .name, button, #size')]
+    .filter(each => each.checkVisibility())
+    .filter(each => (each.scrollWidth > each.clientWidth + 1 || each.scrollHeight > each.clientHeight + 2))
+    .map(each => each.outerHTML.slice(0, 120))"""
+SMALL = """[...document.querySelectorAll('button, nav a, select, textarea, summary, .tick, .switch span')]
+    .filter(each => each.checkVisibility() && Math.min(each.offsetHeight, each.offsetWidth) < 44)
+    .map(each => each.outerHTML.slice(0, 120))"""
+
+
+@pytest.mark.parametrize("device", [DESKTOP, PHONE | {"color_scheme": "dark"}], ids=["desktop", "dark phone"])
+def test_every_view_passes_axe_and_fits_its_screen(visit, device):
+    def inspect():
+        violations = page.evaluate("axe.run({resultTypes: ['violations']}).then(found => found.violations)")
+        assert [(each["id"], [node["html"] for node in each["nodes"]]) for each in violations] == []
+        assert page.evaluate("document.documentElement.scrollWidth") == device["viewport"]["width"]
+        assert page.evaluate(CLIPPED) == []
+        assert not device.get("is_mobile") or page.evaluate(SMALL) == []
+
+    page = visit(device | {"reduced_motion": "reduce"})
+    page.evaluate(Axe().axe_script)
+    inspect()
+    settled(paste(page, CROWDED))
+    expect(page.locator("#answer-heading")).to_be_in_viewport()
+    expect(page.locator(".flag").first).to_be_visible()
+    for summary in page.locator("summary").all():
+        summary.press("Enter")
+    inspect()
+    page.get_by_label("Shop for this").check()
+    page.locator(".grams").first.click()
+    expect(page.locator("#food-list button").first).to_be_visible()
+    inspect()
+    press(page, "Close").get_by_role("link", name="Shopping list").click()
+    settled(page, card="#list")
+    inspect()
+
+
+def tab_to(page, target, keys="Tab"):
+    handle = target.element_handle()
+    for _ in range(80):
+        if handle.evaluate("each => each === document.activeElement"):
+            return page.keyboard
+        page.keyboard.press(keys)
+    pytest.fail(f"{target} cannot be reached by keyboard")
+
+
+def test_the_whole_page_works_by_keyboard_and_answers_keep_the_focus(visit):
+    page = visit()
+    tab_to(page, page.get_by_role("button", name="A typo")).press("Enter")
+    tab_to(settled(page), page.get_by_label("Shop for this")).press("Space")
+    tab_to(page, page.locator("#size")).type("20")
+    tab_to(page, page.get_by_label("Original")).press("ArrowRight")
+    tab_to(settled(page), amount(page, "flour")).type("5 cups")
+    page.keyboard.press("Tab")
+    expect(settled(page).locator(".grams").first).to_be_focused()
+    assert written(page).startswith("2 1/2 cups flour\n")
+
+    page.keyboard.press("Enter")
+    page.keyboard.type("rye flour\n")
+    expect(page.locator(".grams").first).to_contain_text("rye flour")
+    expect(page.locator(".grams").first).to_be_focused()
+    tab_to(page, page.locator(".row").nth(3).locator(".mend")).press("Enter")
+    expect(amount(settled(page), "salt")).to_be_focused()
+    assert "1 cup salt" not in written(page)
+    page.keyboard.press("Control+z")
+    assert "2 cups salt" in shown(page)
+
+    tab_to(page, page.get_by_role("link", name="Shopping list"), "Shift+Tab").press("Enter")
+    tab_to(settled(page, card="#list"), page.locator("#list-copy")).press("Enter")
+    assert "- rye flour: " in clipboard(page)
+
+
+def test_an_answer_does_not_disturb_what_is_being_typed_in_another_row(visit):
+    page = write(visit(), "1 cup flour\nmilk")
+    amount(page, "flour").fill("8 cups")
+    amount(page, "milk").fill("5 cu")
+    expect(amount(settled(page), "milk")).to_be_focused()
+    page.keyboard.type("ps\n")
+    assert written(page) == "8 cups flour\n5 cups milk"
+
+
+def test_a_printed_recipe_has_its_method_and_no_controls(visit):
+    page = example(visit(), "Prawn curry")
+    page.emulate_media(media="print")
+    expect(page.locator("#steps")).to_be_visible()
+    expect(page.locator("#steps")).to_contain_text("Poach the prawns")
+    expect(page.locator("#editor:visible, #copy:visible, .chip:visible")).to_have_count(0)

@@ -1,0 +1,204 @@
+"""Every view is derived from the recipe as written, and equals what the API answers."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from kitchenscale_client import Ingredient, Options, Recipe, SizedRecipe
+from support.processes import program
+
+from .driver import (
+    DESKTOP,
+    PHONE,
+    amount,
+    clipboard,
+    displays,
+    example,
+    make,
+    press,
+    set_amount,
+    settled,
+    shown,
+    write,
+    written,
+)
+
+LINES = ["2 cups flour", "1 pinch nutmeg", "1 (14 oz) can pears", "buttermilk", "eggs"]
+PANCAKES = Recipe(LINES, title="Pancakes", servings=4)
+
+
+def pancakes(page):
+    return write(page, "\n".join(LINES), title="Pancakes", yield_="4")
+
+
+@pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
+def test_size_system_and_weights_are_views_that_change_nothing_written(visit, client, device):
+    page = pancakes(visit(device))
+    flags = page.locator(".row.suspect").count()
+    page.locator("#size").press("Control+a")
+    page.keyboard.type("10")
+    assert shown(page) == displays(client.weigh_recipe(PANCAKES, servings=10))
+    assert (shown(page)[0], page.locator(".row.suspect").count()) == ("5 cups flour", flags)
+    expect(page.locator(".row").first).to_contain_text("written as 2 cups")
+    press(page, "Make more").locator("#system").get_by_text("Metric").click()
+    assert shown(page) == displays(client.weigh_recipe(PANCAKES, Options(system="metric"), servings=11))
+    press(page, "Back to 4").get_by_label("By weight").check()
+    by_weight = client.weigh_recipe(PANCAKES, Options(system="metric", measure_by="weight"), factor=1)
+    assert shown(page) == displays(by_weight)
+    assert shown(page)[0].endswith(" g flour")
+    assert written(page).split("\n") == LINES
+
+
+def test_a_line_edited_at_another_size_stays_as_typed_and_leaves_the_others_as_written(visit):
+    page = settled(make(pancakes(visit()), 10))
+    assert shown(set_amount(page, "flour", "7 cups"))[0] == "7 cups flour"
+    assert shown(set_amount(page, "pears", "5 (14 oz) cans"))[2] == "5 (14 oz) cans pears"
+    assert shown(make(page, 5))[0] in ("3 1/2 cups flour", "3.5 cups flour")
+    assert shown(make(page, 4))[1:3] == ["1 pinch nutmeg", "2 (14 oz) cans pears"]
+    assert written(page).split("\n")[1:] == ["1 pinch nutmeg", "2 (14 oz) cans pears", "buttermilk", "eggs"]
+
+
+def test_the_size_is_in_pieces_or_a_factor_where_there_are_no_servings(visit):
+    page = write(visit(), "2 cups flour\n2 or 3 or 9 handfuls of 5 nuts", yield_="Makes 12 muffins")
+    expect(page.locator("#size-noun")).to_have_text("muffins")
+    assert shown(make(page, 18))[0] == "3 cups flour"
+    assert shown(write(page, "2 cups flour", yield_="")) == ["2 cups flour"]
+    assert shown(press(page, "Make less")) == ["1 cup flour"]
+    expect(settled(make(page, 5000), "error").locator("#answer .fault")).to_contain_text("from 0.001 to 1000")
+    assert shown(press(page, "Back to 1")) == ["2 cups flour"]
+
+
+def test_every_warning_of_a_rescaled_line_is_shown(visit, client):
+    lines = ["2 cups flour", "1,5,2 cups milk"]
+    page = settled(make(write(visit(), "\n".join(lines), yield_="4"), 8))
+    warnings = client.weigh_recipe(Recipe(lines, servings=4), servings=8).ingredients[1].warnings
+    assert "not_rescaled" in [warning.code for warning in warnings]
+    remarks = page.locator(".row").last.locator(".remark").all_inner_texts()
+    assert [remark.lower() for remark in remarks] == [f"{warning.message}.".lower() for warning in warnings]
+
+
+def test_an_amount_is_corrected_chosen_or_cleared_in_its_row(visit, client):
+    page = pancakes(visit())
+    estimate = client.complete_recipe(PANCAKES).ingredients[3].estimate
+    row = page.locator(".row.estimated").first
+    expect(row.locator(".range .band")).to_be_attached()
+    expect(row.locator(".chip")).to_have_count(len(estimate.alternatives))
+    row.locator(".chip").first.click()
+    settled(set_amount(settled(page), "pears", "2 (14 oz) cans"))
+    assert written(set_amount(page, "flour", "")).split("\n") == [
+        "flour",
+        "1 pinch nutmeg",
+        "2 (14 oz) cans pears",
+        f"{estimate.alternatives[0].text} buttermilk",
+        "eggs",
+    ]
+    expect(page.get_by_label("Estimated amount of flour")).to_be_focused()
+
+
+def test_a_flagged_amount_is_mended_in_one_click_at_any_size(visit):
+    page = visit()
+    with page.expect_response("**/v1/check") as checked:
+        example(page, "A typo")
+    check = checked.value.json()["result"]["ingredients"][3]["check"]
+    assert check["suspect"]
+    salt = settled(make(page, 20)).locator(".row").nth(3)
+    salt.get_by_role("button", name="Change to").click()
+    assert written(page).split("\n")[3] == (check["corrected_line"] or f"{check['expected']['text']} salt")
+    expect(salt.locator(".flag")).to_have_count(0)
+
+
+def test_grams_and_nutrition_are_the_apis_and_follow_a_corrected_food(visit, client):
+    def assert_shows(recipe):
+        result = client.weigh_recipe(recipe)
+        kcal, flour = result.weight.per_serving.kcal, result.ingredients[0].weight
+        expect(settled(page).locator(".grams").first).to_contain_text(f"{flour.grams.value:.0f} g {flour.food.name}")
+        expect(page.locator("#energy")).to_contain_text(
+            f"{kcal.value:.0f} kcalLikely {kcal.low:.0f} to {kcal.high:.0f}"
+        )
+        doubts = [result.ingredients[index].parts.food for index in result.weight.uncertain_lines]
+        expect(page.locator("#doubts button")).to_have_text(doubts)
+        return doubts
+
+    page = pancakes(visit())
+    doubts = assert_shows(PANCAKES)
+    expect(page.locator("#nutrients .band")).to_have_count(7)
+    page.locator("#doubts button").first.click()
+    expect(amount(page, doubts[0])).to_be_focused()
+
+    page.locator(".grams").first.click()
+    page.get_by_label("Count it as another food").fill("rye")
+    press(page, "rye flour")
+    lines = ["3 cups flour", *LINES[1:]]
+    write(page, "\n".join(lines))
+    assert_shows(Recipe([Ingredient(line=lines[0], food="rye-flour"), *lines[1:]], title="Pancakes", servings=4))
+    page.locator(".grams").first.click()
+    press(page, "Go back to the automatic choice")
+    assert_shows(Recipe(lines, title="Pancakes", servings=4))
+
+
+def test_a_recipe_in_another_language_is_answered_in_it(visit):
+    page = settled(make(example(visit(), "Deutsch"), 8))
+    assert {"4 Möhren", "4 EL Butter"} <= set(shown(page))
+    expect(page.locator(".food").first).to_have_text("Kartoffel")
+    write(press(page, "New"), "200 g de farine\n2 c. à soupe de sucre\n3 œufs", yield_="Pour 4 personnes")
+    expect(page.locator("#language option:checked")).to_have_text("French (detected)")
+    assert written(set_amount(page, "farine", "250 g")).startswith("250 g de farine\n")
+
+
+def test_the_first_click_on_copy_after_an_edit_copies_the_new_answer(visit):
+    page = write(pancakes(visit()), "\n".join(LINES), method="Whisk and fry.")
+    amount(page, "flour").fill("3 cups")
+    copied = clipboard(press(page, "Copy"))
+    lines = [*shown(page)[:3], *(f"about {line}" for line in shown(page)[3:])]
+    assert copied.split("\n") == ["Pancakes", "Serves 4", "", "Ingredients", *lines, "", "Method", "Whisk and fry."]
+    assert lines[0] == "3 cups flour"
+
+
+def run_snippets(page):
+    program("curl")
+    expect(page.locator("#python")).not_to_contain_text("HOST:PORT")
+    curl, python = (page.locator(name).text_content() for name in ("#curl", "#python"))
+    printed = subprocess.check_output([sys.executable, "-c", python], encoding="utf-8").splitlines()
+    return json.loads(subprocess.check_output(["bash", "-c", curl], stderr=subprocess.DEVNULL)), printed
+
+
+def test_the_snippets_run_unchanged_and_give_what_the_page_shows(visit):
+    title = 'Mum\'s "best" $(pancakes) \\'
+    page = write(visit(), "\n".join(LINES), title=title, yield_="4", method="Fry.")
+    page.locator("#system").get_by_text("Metric").click()
+    for change in (lambda: None, lambda: set_amount(settled(make(page, 7)), "flour", "900 ml")):
+        change()
+        lines = shown(page)
+        answer, printed = run_snippets(page)
+        assert printed == [line["display"] for line in answer["result"]["ingredients"]] == lines
+        assert (answer["result"]["title"], lines[0].split()[1]) == (title, "ml")
+
+    page.locator("#target").fill("ginger")
+    press(page, "Ask")
+    answer, printed = run_snippets(page)
+    expect(page.locator("#asked strong")).to_have_text(answer["estimate"]["text"])
+    assert printed == [answer["estimate"]["text"]]
+    assert written(press(page, "Add to the recipe")).endswith("eggs\nginger")
+
+
+def test_a_shopping_list_sums_recipes_at_their_sizes_to_copy_or_print(visit, client):
+    page = settled(make(pancakes(visit()), 8))
+    page.get_by_label("Shop for this").check()
+    write(press(page, "New"), "500 g flour\n2 onions", title="Flatbread")
+    page.get_by_role("link", name="Shopping list").click()
+    page.get_by_role("checkbox", name="Flatbread").check()
+    both = [SizedRecipe(PANCAKES, servings=8), Recipe(["500 g flour", "2 onions"], title="Flatbread")]
+    items = client.build_shopping_list(both, Options(system="metric"))
+    copied = [line for line in clipboard(press(page, "Copy")).split("\n") if line.startswith("- ")]
+    assert copied == [f"- {item.food.name}: {'about ' * item.estimated}{item.text}" for item in items]
+    assert run_snippets(page)[1] == [f"{item.food.name} {item.text}" for item in items]
+
+    page.get_by_role("checkbox", name="onion").check()
+    page.reload()
+    expect(page.get_by_role("checkbox", name="onion")).to_be_checked()
+    page.emulate_media(media="print")
+    expect(page.locator("#aisles li:visible")).to_have_count(len(items))
+    expect(page.locator("button:visible, #chooser:visible")).to_have_count(0)
