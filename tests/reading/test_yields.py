@@ -6,7 +6,8 @@ from kitchenscale.reading import read_yield, rescale_yield
 @pytest.mark.parametrize(
     ("text", "language", "servings"),
     [("4", "en", 4), ("Serves 6-8", "en", 7), ("two portions", "en", 2), ("8 1/2-cup servings", "en", 8),
-     ("Feeds a crowd of 20", "en", 20), ("2 adults + 2 kids", "en", 4), ("", "en", None), ("3 dozen", "en", None),
+     ("Feeds a crowd of 20", "en", 20), ("2 adults + 2 kids", "en", 4), ("", "en", None),
+     ("2 adults, 3 children", "en", 5), ("3 dozen", "en", None),
      ("für 4 Personen", "de", 4), ("Portionen: 2", "de", 2), ("4 servings", "de", 4), ("pour 6 à 8 pers.", "fr", 7),
      ("8 parts", "fr", 8), ("4 comensales", "es", 4), ("Dosi per 4", "it", 4), ("voor vier personen", "nl", 4),
      ("Rende 10 porções", "pt", 10), ("12 Stück", "de", None), ("20 unidades", "pt", None)],

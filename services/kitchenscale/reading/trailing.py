@@ -16,15 +16,15 @@ class Trailing:
         self._scanner = scanner
         self._amount_last: bool = vocabulary.settings["amount_last"]
         bare = r"(?<=[\w.)])" if self._amount_last else "(?<=s)"
-        any_noun = r"|(?<= )(?!{lengths}|{durations}|{not_amounts})[^\W\d]{4,20}" if self._amount_last else ""
         self._clause_end = pattern(
             r" ?(?:$|[,;)\](]|\.$|{for}|{or}|{in_all}|{discretionary}|(?:{roughly}|{preparations})\.?$)"
         )
         self._count = pattern(
-            rf"(?: ?: ?| - |, | ?\(| x ?|(?P<bare>{bare} ))"
+            rf"(?!(?<=\d):\d)(?: ?: ?| - |, | ?\(| x ?|(?P<bare>{bare} ))"
             r"(?=(?:(?:~ ?|{roughly}\.? )?[\d/., -]{0,8}\d(?: (?:{to}|{or}) [\d/., ]{0,6}\d)?|(?<=: ){numbers})"
-            r"(?: ?(?:x|(?P<noun>(?:{sizes} )?(?:{pieces}|{counters}|{sizes}|{packs}|{portions}|{vague_units})"
-            rf"(?:\({{plural_marks}}\))?\.?{any_noun})))?"
+            r"(?: ?(?:x|(?P<noun>(?:(?:{sizes}|{descriptors}) )?"
+            r"(?:{pieces}|{counters}|{sizes}|{packs}|{portions}|{vague_units})"
+            r"(?:\({plural_marks}\))?\.?|(?<= )(?!{lengths}|{durations}|{not_amounts})(?P<any>[^\W\d]{4,20}))))?"
             r"\)?(?P<rest>(?:[,;] | \(| (?={preparations}|{discretionary}))[^\d]{1,40})?$)"
         )
         self._packs_before = pattern(r"(?<=[ (])(\d{1,3})(?: ?x | {packs}(?: {size_links} |,? \(?)(?:{size_links} )?)$")
@@ -72,6 +72,8 @@ class Trailing:
                 continue
             if text.startswith(("0 ", "00"), joint.end()) or self._scanner.numbered_name.match(text, joint.end()):
                 continue  # "Farina 00", "poivre 5 baies"
+            if joint["any"] and not (self._amount_last or joint[0].strip() in (":", "-")):
+                continue
             if joint["rest"] and not (joint["noun"] or self._amount_last or ":" in joint[0]):
                 continue
             count = self._scanner.count_at(text, joint.end())

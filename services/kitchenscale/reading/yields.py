@@ -46,6 +46,7 @@ class Yields:
         self._bare = pattern(r"(?:{yield_labels}[: ]{1,3})?(?:{roughly}\.? )?")
         self._clause_end = pattern(r" ?(?:$|[,.;)(]|{as})")
         self._more_diners = pattern(r"[^\d]{1,20}? (?:{and}|{plus}|&|\+) ")
+        self._children = pattern(r" {children}")
         self._article = pattern(r"{articles} (?!{multipliers})")
         self._makes = pattern(r"\b{makes}:? $")
         self._or = pattern(r"\b{or} $")
@@ -89,12 +90,17 @@ class Yields:
         diners = [figure.found for figure in figures if figure.serves]
         made = next((figure.found for figure in figures if not figure.serves), None)
         servings = diners[0].measure.value if diners else None
-        if len(diners) > 1 and self._more_diners.fullmatch(text, diners[0].end, diners[1].start):
+        if len(diners) > 1 and self._adds(text, *diners[:2]):
             servings = diners[0].measure.value + diners[1].measure.value  # "2 adults and 3 children"
         if made is None:
             return Yield(servings)
         noun = self._noun.match(text, made.end)
         return Yield(servings, made.measure, plain[slice(*noun.span("noun"))].strip(" .)") if noun else "")
+
+    def _adds(self, text: str, first: Found, second: Found) -> bool:
+        if self._more_diners.fullmatch(text, first.end, second.start):
+            return True
+        return text.endswith(", ", 0, second.start) and self._children.match(text, second.end) is not None
 
     def _serves(self, text: str, found: Found, before: str) -> bool:
         verb = self._verb.search(before)
