@@ -72,7 +72,7 @@ foods:  # a food table of your own, for the orchestrator; give csv or volume
 
 networkPolicy:
   enabled: true
-  callers: []  # peers that may call the orchestrator and the web service; any if empty
+  callers: []  # peers that may call the orchestrator and the web gateway; any if empty
   scrapers: []  # peers that may read metrics; any if empty
 
 monitoring:
