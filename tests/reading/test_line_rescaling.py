@@ -32,6 +32,7 @@ en | 1 tbsp fresh thyme or 1 tsp dried | 2 tbsp fresh thyme or 2 tsp dried
 en | 1 cup plums (from a 14-oz can) | 2 cups plums (from a 14-oz can)
 en | 1 lb prawns (21-25 count), soaked 2 hours (Note 3) | 2 lb prawns (21-25 count), soaked 2 hours (Note 3)
 en | 6 x 15cm/6in tortillas | 12 x 15cm/6in tortillas
+en | 1 cup plus 0 tbsp flour | 2 cups flour | only
 en | 4 tsp sugar | 8 tsp sugar
 en | 2-3 tbsp oil | 4-6 tbsp oil
 en | 3 heaped tbsp flour | 6 heaped tbsp flour

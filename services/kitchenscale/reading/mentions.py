@@ -72,7 +72,7 @@ class MentionFinder:
             if at < end:
                 continue
             own = self._own(text, at, split) if at == own_start else None
-            if own and own.measure.most > 0:
+            if own and own.measure.most > 0 and own.measure.least >= 0:
                 mentions.append(Mention(own, Role.OWN, len(mentions)))
                 end = own.end
                 if end > at:
@@ -86,7 +86,7 @@ class MentionFinder:
                     found = self._measures.read(text, at)
                 except Doubtful:
                     doubtful, found = True, None
-                if found and found.measure.value > 0:
+                if found and found.measure.most > 0 and found.measure.least >= 0:
                     end = found.end
                     mentions += self._classified(text, found, mentions, split)
         return Mentions(mentions, doubtful)

@@ -42,7 +42,7 @@ class Scale:
         if factor == 1 and system is None:
             return []
         first, *others = found.terms
-        if others and system is None:
+        if others and system is None and all(term.measure.most for term in found.terms):
             new = [self.measure(term.measure, factor, keep_unit=True) for term in found.terms]
             if all(measure.amount < new[0].size for measure in new[1:]):
                 pairs = zip(found.terms, new, strict=True)
