@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from kitchenscale_export.data.corpus import Corpus
+from kitchenscale_export.lines.network import LineNetwork
+from kitchenscale_export.lines.trainer import train_lines
 from kitchenscale_export.paper.network import PaperNetwork
 from kitchenscale_export.paper.trainer import train_paper
 from kitchenscale_export.training.checkpoint import load_checkpoint
@@ -21,7 +23,8 @@ class TrainableLayout(NamedTuple):
 
 # By the name that `train --preset` gives it.
 TRAINABLE = {
-    "default": TrainableLayout(WordPieceNetwork, train_word_pieces),
+    "lines": TrainableLayout(LineNetwork, train_lines),
+    "word-pieces": TrainableLayout(WordPieceNetwork, train_word_pieces),
     "paper": TrainableLayout(PaperNetwork, train_paper),
 }
 

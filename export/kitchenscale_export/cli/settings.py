@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 VOCABULARY_SIZE = 7000
+LINES_VOCABULARY_SIZE = 20_000  # they only start the words' vectors, so no bundle pays for them
 ENCODER_HELP = "A BERT: a hub name or a folder."
 VOCABULARY_HELP = "Word pieces kept; each is stored in all modules."
 RATE = click.FloatRange(0, min_open=True)

@@ -8,15 +8,15 @@ import re
 import unicodedata
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kitchenscale.errors import SetupError
 from kitchenscale.storage import write_atomically
 from kitchenscale_export.data.examples import Content, Example, ExampleLine, content, read_examples
-from kitchenscale_export.data.metadata import read_versioned
+from kitchenscale_export.data.metadata import PREPARED, PREPARED_VERSION, read_versioned
 
 log = logging.getLogger(__name__)
-PREPARED, PREPARED_VERSION = "prepared.json", 2  # in format 1, each recipe had a fifth field
+_FIRST_FIELDS = 4  # of an example: all that prepared data held before format 3, but for one that format 1 did not use
 VALID_SHARE = 0.1
 _SEQUEL = re.compile(r"\W+(?:[ivx]{1,4}|\d{1,2})\W*$")  # "Banana Bread II"
 
@@ -26,7 +26,9 @@ class Corpus(NamedTuple):
     valid: list[Example]
 
     def checksum(self) -> str:
-        return hashlib.sha256(json.dumps(self).encode()).hexdigest()[:12]
+        """Of what every format holds, so that a run which an earlier release began can be resumed."""
+        splits = [[example[:_FIRST_FIELDS] for example in examples] for examples in self]
+        return hashlib.sha256(json.dumps(splits).encode()).hexdigest()[:12]
 
 
 def is_prepared(path: Path) -> bool:
@@ -75,24 +77,20 @@ def split_by_title(examples: list[Example], share: float) -> Corpus:
 
 def save_corpus(corpus: Corpus, folder: Path) -> None:
     for split, examples in corpus._asdict().items():
-        write_atomically(folder / f"{split}.json.xz", lzma.compress(json.dumps(examples).encode(), preset=2))
+        write_atomically(folder / f"{split}.json.xz", lzma.compress(json.dumps(examples).encode(), preset=1))
 
 
 def _load(folder: Path) -> Corpus:
-    read_versioned(folder / PREPARED, PREPARED_VERSION)
+    fields = None if read_versioned(folder / PREPARED, PREPARED_VERSION)["format_version"] >= 3 else _FIRST_FIELDS
     try:
         stored = [json.loads(lzma.decompress((folder / f"{split}.json.xz").read_bytes())) for split in Corpus._fields]
     except (OSError, ValueError, lzma.LZMAError) as error:
         raise SetupError(f"the prepared data in {folder} is damaged: {error}") from error
-    return Corpus(
-        *(
-            [
-                Example(title, tags, servings, [ExampleLine(*line) for line in lines])
-                for title, tags, servings, lines, *_ in each
-            ]
-            for each in stored
-        )
-    )
+    return Corpus(*([_example(*values[:fields]) for values in each] for each in stored))
+
+
+def _example(title: str, tags: list[str], servings: float | None, lines: list[list[Any]], *rest: Any) -> Example:
+    return Example(title, tags, servings, [ExampleLine(*line) for line in lines], *rest)
 
 
 def _named(folder: Path, split: str) -> Path | None:

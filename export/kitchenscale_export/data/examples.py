@@ -2,6 +2,7 @@
 
 import logging
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,8 +10,10 @@ from kitchenscale.errors import InvalidInput, SetupError
 from kitchenscale.files.formats import read_recipes
 from kitchenscale.files.records import Record
 from kitchenscale.limits import Limits
-from kitchenscale.orchestrator.recipes import Request, read_recipe
-from kitchenscale.reading import Kind, Reading, holds_measure
+from kitchenscale.orchestrator.lines import ReadLine
+from kitchenscale.orchestrator.queries import absolute_measure, stated_size
+from kitchenscale.orchestrator.recipes import ReadRecipe, Request, read_recipe
+from kitchenscale.reading import Kind, holds_measure
 
 log = logging.getLogger(__name__)
 _PLACES_SHOWN = 3
@@ -34,6 +37,10 @@ class Example(NamedTuple):
     tags: list[str]
     servings: float | None
     lines: list[ExampleLine]
+    pieces: float | None = None  # the yield, as so many of `yield_name`
+    yield_name: str = ""
+    language: str = "en"
+    directions: Sequence[str] = ()
 
 
 Content = frozenset[tuple[str, str | None, float | None]]
@@ -78,20 +85,23 @@ def _example(row: Record) -> tuple[Example, list[str]]:
     if row.recipe is None:
         raise InvalidInput(row.error)
     read = read_recipe(Request(row.recipe), Limits())
-    readings = [line.reading for line in read.lines if line.reading.kind is not Kind.BLANK]
-    lines = [_line(reading) for reading in readings]
+    kept = [line for line in read.lines if line.reading.kind is not Kind.BLANK]
+    lines = [_line(read, line) for line in kept]
     kinds = [
-        "with an amount" if line.amount else _LINE_KINDS.get(reading.kind, "with only part of their amount")
-        for line, reading in zip(lines, readings, strict=True)
+        "with an amount" if line.amount else _LINE_KINDS.get(own.reading.kind, "with only part of their amount")
+        for line, own in zip(lines, kept, strict=True)
     ]
-    return Example(read.title, read.tags, read.servings, lines), kinds
+    size = stated_size(read)
+    whole = size.pieces, size.name, read.language, tuple(read.directions)
+    return Example(read.title, read.tags, size.servings, lines, *whole), kinds
 
 
-def _line(reading: Reading) -> ExampleLine:
+def _line(recipe: ReadRecipe, line: ReadLine) -> ExampleLine:
+    reading, measure = line.reading, absolute_measure(recipe, line)
     # In "1 tablespoon water plus 2 cups water, divided", the first amount is only a part.
-    if reading.measure is None or holds_measure(reading.name.partition(" plus")[2]):
+    if measure is None or (" plus" in reading.name and holds_measure(reading.name.partition(" plus")[2])):
         return ExampleLine(reading.name, heading=reading.kind is Kind.HEADING)
-    return ExampleLine(reading.name, reading.measure.unit, max(round(reading.measure.amount, 4), 1e-4), reading.packed)
+    return ExampleLine(reading.name, measure.unit, max(round(measure.amount, 4), 1e-4), reading.packed)
 
 
 def _report(path: Path, kept: list[Example], dropped: dict[str, list[str]], lines: Counter[str]) -> None:

@@ -8,13 +8,11 @@ from kitchenscale.model.bundle import (
     FOODS,
     MANIFEST,
     TASKS,
-    TOKENIZER,
     Bundle,
     Manifest,
     checksum,
     module_file,
 )
-from kitchenscale_export.data.vocabulary import build_tokenizer
 from kitchenscale_export.onnx_export.drift import MOST_DRIFT, Drift, measure_drift
 from kitchenscale_export.onnx_export.graphs import build_graph
 from kitchenscale_export.training.network import Metadata, Network
@@ -31,7 +29,7 @@ def export_bundle(
         files = {
             module_file(task): build_graph(network, task, precision, Path(scratch, module_file(task))) for task in TASKS
         }
-        files[TOKENIZER] = build_tokenizer(metadata.pieces).to_str().encode()
+        files |= network.vocabulary_files(metadata, precision)
         files[FOODS] = "".join(f"{food}\n" for food in metadata.foods).encode()
         manifest = Manifest(
             layout=metadata.layout,

@@ -34,12 +34,14 @@ class Drift(NamedTuple):
 def measure_drift(metadata: Metadata, network: Network, bundle: Bundle, probes: int = _PROBES) -> Drift:
     layout = network.layout
     composer = layout.open_composer(bundle)
-    rows = [
-        row
+    exact = network.own_composer(metadata) or composer
+    queries = [
+        query._replace(targets=query.targets[: network.targets_per_probe])
         for query in islice(_probes(metadata), probes)
-        for row in composer.compose(query._replace(targets=query.targets[: network.targets_per_probe]))
     ]
-    inputs = [{name: torch.from_numpy(array) for name, array in layout.pad([row], 1, 1).items()} for row in rows]
+    rows = [row for query in queries for row in composer.compose(query)]
+    padded = [layout.pad([row], 1, 1) for query in queries for row in exact.compose(query)]
+    inputs = [{name: torch.from_numpy(array) for name, array in each.items()} for each in padded]
     distances = {}
     for task in TASKS:
         module = network.served(task)

@@ -47,6 +47,8 @@ def build_graph(network: Network, task: str, precision: str, path: Path) -> byte
     with warnings.catch_warnings(action="ignore"):  # the tracer's, about branches that no input changes
         export(module, _Config(module.config, network.layout), path, opset=_OPSET, disable_dynamic_axes_fix=True)
     graph = _fuse(path, module.config)
+    if network.layout.fp32_modules:
+        return _stored_in_halves(graph)
     if precision == "int8":
         return _quantize(graph, path)
     return to_fp16(graph.SerializeToString()) if precision == "fp16" else bytes(graph.SerializeToString())
@@ -64,6 +66,20 @@ def _fuse(path: Path, config: Any) -> onnx.ModelProto:
     if not any(opset.domain == "com.microsoft" for opset in graph.opset_import):
         graph.opset_import.append(onnx.helper.make_opsetid("com.microsoft", 1))
     return graph
+
+
+def _stored_in_halves(model: onnx.ModelProto) -> bytes:
+    """A checkpoint holds fp16, so this loses nothing. ONNX Runtime widens the matrices once, as it loads them."""
+    graph, casts = model.graph, []
+    for tensor in graph.initializer:
+        if tensor.data_type == onnx.TensorProto.FLOAT and len(tensor.dims) == 2:
+            name, values = tensor.name, onnx.numpy_helper.to_array(tensor)
+            tensor.CopyFrom(onnx.numpy_helper.from_array(values.astype("f2"), f"{name}_half"))
+            casts.append(onnx.helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT))
+    nodes = [*casts, *graph.node]
+    del graph.node[:]
+    graph.node.extend(nodes)
+    return bytes(model.SerializeToString())
 
 
 def _quantize(graph: onnx.ModelProto, path: Path) -> bytes:

@@ -1,7 +1,7 @@
 """A checkpoint: a trained model with all that export needs. It holds no pickle."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,12 +10,13 @@ import safetensors.torch
 from kitchenscale.errors import SetupError
 from kitchenscale.storage import write_atomically
 from kitchenscale_export.data.corpus import Corpus
-from kitchenscale_export.data.metadata import read_versioned, write_versioned
+from kitchenscale_export.data.metadata import CHECKPOINT, CHECKPOINT_VERSION, read_versioned, write_versioned
+from kitchenscale_export.training.calibration import TAIL
+from kitchenscale_export.training.loop import RunOptions, TrainingConfig, TrainingJob, fit
 from kitchenscale_export.training.network import Metadata, Network
-from kitchenscale_export.training.progress import SUFFIX
+from kitchenscale_export.training.progress import SUFFIX, Progress
 
-FORMAT_VERSION = 1
-_METADATA, _WEIGHTS = "checkpoint.json", "model.safetensors"
+_WEIGHTS = "model.safetensors"
 Loaded = TypeVar("Loaded", bound=Network)
 
 
@@ -23,14 +24,14 @@ def save_checkpoint(folder: Path, metadata: Metadata, model: Network) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     weights = {name: tensor.detach().cpu().half() for name, tensor in model.state_dict().items()}
     write_atomically(folder / _WEIGHTS, safetensors.torch.save(weights))
-    write_versioned(folder / _METADATA, FORMAT_VERSION, **asdict(metadata))
+    write_versioned(folder / CHECKPOINT, CHECKPOINT_VERSION, **asdict(metadata))
 
 
 def load_checkpoint(
     folder: Path, networks: Iterable[type[Loaded]], attention: str = "eager"
 ) -> tuple[Metadata, Loaded]:
     """`networks` are those of the layouts that the caller can use."""
-    fields = read_versioned(folder / _METADATA, FORMAT_VERSION)
+    fields = read_versioned(folder / CHECKPOINT, CHECKPOINT_VERSION)
     del fields["format_version"]
     try:
         metadata = Metadata(**fields)
@@ -46,6 +47,25 @@ def load_checkpoint(
     return metadata, model.eval()
 
 
+def fit_and_save(
+    job: TrainingJob, metadata: Metadata, model: Network, config: TrainingConfig, run: RunOptions
+) -> dict[str, float]:
+    """Train, with a checkpoint that can be exported at any time. The last has the best weights and their figures."""
+
+    def keep(progress: Progress) -> None:
+        took = {"hardware": run.processes.hardware, "steps": progress.step, "seconds": round(progress.seconds)}
+        metadata.training |= took
+        save_checkpoint(run.folder, metadata, model)
+
+    progress = fit(replace(job, on_save=keep), config, run)
+    if run.processes.is_leader:
+        metadata.interval_tail = progress.figures.pop(TAIL, metadata.interval_tail)
+        metadata.figures, metadata.training["best_step"] = progress.figures, progress.best_step
+        keep(progress)
+        run.forget_progress()
+    return metadata.figures
+
+
 def run_identity(metadata: Metadata, corpus: Corpus) -> dict[str, Any]:
     """What must be the same when a run is resumed."""
     return metadata.training | {"corpus": corpus.checksum(), "vocabulary_size": len(metadata.pieces)}
@@ -53,13 +73,13 @@ def run_identity(metadata: Metadata, corpus: Corpus) -> dict[str, Any]:
 
 def finished_figures(folder: Path, resume: bool) -> dict[str, float] | None:
     """Refuses a folder that a run would overwrite. With `resume`, a run that has already ended gives its figures."""
-    interrupted, path = any(folder.glob(f"*{SUFFIX}")), folder / _METADATA
+    interrupted, path = any(folder.glob(f"*{SUFFIX}")), folder / CHECKPOINT
     if interrupted and not resume:
         raise SetupError(
             f"{folder} already holds a checkpoint of an unfinished run: add --resume, or choose another --out"
         )
     if interrupted or not path.exists():
         return None
-    if resume and (figures := read_versioned(path, FORMAT_VERSION).get("figures")):
+    if resume and (figures := read_versioned(path, CHECKPOINT_VERSION).get("figures")):
         return dict(figures)
     raise SetupError(f"{folder} already holds a checkpoint: choose another --out, or remove it")

@@ -6,16 +6,17 @@ import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import rich.console
 import rich.progress
 import torch
 from torch import Tensor, nn
+from torch.optim import Optimizer
 from torch.utils.data import DataLoader
 
 from kitchenscale.errors import SetupError
-from kitchenscale_export.training.batches import Batch, Batches
+from kitchenscale_export.training.batches import Batch
 from kitchenscale_export.training.distributed import ProcessGroup
 from kitchenscale_export.training.progress import SUFFIX, Progress, load_progress, save_progress
 
@@ -51,25 +52,37 @@ class RunOptions:
             path.unlink()
 
 
+class Steps(Protocol):
+    """A batch for every step of a run."""
+
+    steps_an_epoch: int
+
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, step: int) -> Batch: ...
+
+
 @dataclass(frozen=True)
 class TrainingJob:
     """One model to train, with its data, its loss and its validation."""
 
     name: str
     model: nn.Module
-    batches: Batches[Any, Any]
+    batches: Steps
     loss: Callable[[nn.Module, Batch], Tensor]  # of the model given, which may be a wrapper
     identity: dict[str, Any] = field(default_factory=dict)  # what must be the same to resume
     validate: Callable[[], dict[str, float]] | None = None  # its figures, with a "loss"
     trained_before: bool = False  # the weights that it starts with may be the best
     on_save: Callable[[Progress], None] | None = None
+    optimizers: Callable[[], list[Optimizer]] | None = None  # at their peak rates; AdamW alone if unset
 
 
 def fit(job: TrainingJob, config: TrainingConfig, run: RunOptions) -> Progress:
     """Train, or go on from what the run's folder holds. The leader's model ends with the best weights."""
     model, processes, path = job.model.to(run.processes.device), run.processes, run.folder / f"{job.name}{SUFFIX}"
-    optimizer, identity = _optimizer(model, config), job.identity | asdict(config)
-    progress = load_progress(path, identity, model, optimizer) if path.exists() else Progress()
+    optimizers = job.optimizers() if job.optimizers else [_adamw(model, config)]
+    identity = job.identity | asdict(config)
+    progress = load_progress(path, identity, model, optimizers) if path.exists() else Progress()
     if len(set(processes.gather(progress.step))) > 1:
         raise SetupError(f"to resume, every machine must see the same {run.folder}")
     if progress.step:
@@ -79,12 +92,12 @@ def fit(job: TrainingJob, config: TrainingConfig, run: RunOptions) -> Progress:
 
     def save() -> None:
         if processes.is_leader:
-            save_progress(path, identity, progress, model, optimizer)
+            save_progress(path, identity, progress, model, optimizers)
             if job.on_save:
                 job.on_save(progress)
 
     if not progress.finished:
-        _steps(job, config, run, optimizer, progress, save)
+        _steps(job, config, run, optimizers, progress, save)
     if progress.best:
         model.load_state_dict(progress.best)
     model.eval()
@@ -95,14 +108,16 @@ def _steps(
     job: TrainingJob,
     config: TrainingConfig,
     run: RunOptions,
-    optimizer: torch.optim.Optimizer,
+    optimizers: list[Optimizer],
     progress: Progress,
     save: Callable[[], None],
 ) -> None:
     processes, total = run.processes, min(len(job.batches), config.max_steps or len(job.batches))
     model, mixed = processes.averaging(job.model.train()), _mixed(run)
     steps, pin = range(progress.step, total), processes.device.type == "cuda"
-    loader = DataLoader(job.batches, batch_size=None, sampler=steps, num_workers=run.workers, pin_memory=pin)
+    batches: Any = job.batches
+    loader = DataLoader(batches, batch_size=None, sampler=steps, num_workers=run.workers, pin_memory=pin)
+    peaks = [(group, group["lr"]) for optimizer in optimizers for group in optimizer.param_groups]
     saved = time.monotonic()
     started, spent = saved - progress.seconds, 0.0
     with _bar(processes) as bar:
@@ -111,7 +126,9 @@ def _steps(
             torch.manual_seed(hash((config.seed, progress.step, processes.rank)))  # so that no generator need be saved
             with torch.autocast(processes.device.type, torch.bfloat16, enabled=mixed):
                 loss = job.loss(model, {name: t.to(processes.device, non_blocking=True) for name, t in stored.items()})
-            _optimizer_step(loss, job.model, optimizer, config.learning_rate * _schedule(progress.step, total))
+            for group, peak in peaks:
+                group["lr"] = peak * _schedule(progress.step, total)
+            _descend(loss, job.model, optimizers)
             progress.step += 1
             bar.advance(shown)
             if progress.step == total or not progress.step % job.batches.steps_an_epoch:
@@ -154,22 +171,22 @@ def _validate(job: TrainingJob, step: int) -> dict[str, float]:
     return figures
 
 
-def _optimizer(model: nn.Module, config: TrainingConfig) -> torch.optim.Optimizer:
+def _adamw(model: nn.Module, config: TrainingConfig) -> Optimizer:
     learning = [parameter for parameter in model.parameters() if parameter.requires_grad]
     groups = [
         {"params": [each for each in learning if each.ndim > 1], "weight_decay": config.weight_decay},
         {"params": [each for each in learning if each.ndim <= 1], "weight_decay": 0.0},
     ]
-    return torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+    return torch.optim.AdamW(groups, config.learning_rate, betas=(0.9, 0.98), fused=True)
 
 
-def _optimizer_step(loss: Tensor, model: nn.Module, optimizer: torch.optim.Optimizer, rate: float) -> None:
+def _descend(loss: Tensor, model: nn.Module, optimizers: list[Optimizer]) -> None:
     loss.backward()  # type: ignore[no-untyped-call]
-    nn.utils.clip_grad_norm_(model.parameters(), 2.0)
-    for group in optimizer.param_groups:
-        group["lr"] = rate
-    optimizer.step()
-    optimizer.zero_grad()
+    dense = [each for each in model.parameters() if each.grad is not None and not each.grad.is_sparse]
+    nn.utils.clip_grad_norm_(dense, 2.0, foreach=True)
+    for optimizer in optimizers:
+        optimizer.step()
+        optimizer.zero_grad()
 
 
 def _schedule(step: int, total: int) -> float:

@@ -8,13 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 from torch import nn
 
-from kitchenscale.model.bins import STEPS
-from kitchenscale.model.layouts.layout import Layout, LogProbabilities
+from kitchenscale.model.bins import BINS, STEPS
+from kitchenscale.model.bundle import TOKENIZER
+from kitchenscale.model.layouts.layout import Composer, Layout, LogProbabilities
 from kitchenscale.model.layouts.word_pieces import WORD_PIECES
 from kitchenscale.model.tokenizer import PieceTokenizer
 from kitchenscale_export.data.vocabulary import build_tokenizer
 
 OUTPUT = "log_probabilities"  # the name of every module's one output: [rows, targets, labels]
+SERVINGS_RANGE = (1.0, 100.0)  # beyond it, estimates are scaled linearly
 
 
 @dataclass
@@ -26,7 +28,7 @@ class Metadata:
     types: list[str]
     units: list[str]
     servings_range: list[float]
-    pieces: list[str]  # the vocabulary
+    pieces: list[str]  # the vocabulary: word pieces, or features in the line layout
     foods: list[str]  # those met often enough not to be warned of
     training: dict[str, Any]  # the run's settings, for the record
     layout: str = WORD_PIECES.name
@@ -52,8 +54,17 @@ class Network(nn.Module, ABC):
     def served(self, task: str) -> nn.Module:
         """What one service runs, as a PreTrainedModel. It takes the layout's inputs by name, and gives OUTPUT."""
 
+    def vocabulary_files(self, metadata: Metadata, precision: str) -> dict[str, bytes]:
+        """What a bundle holds beside its manifest, its foods and its modules."""
+        return {TOKENIZER: build_tokenizer(metadata.pieces).to_str().encode()}
+
+    def own_composer(self, metadata: Metadata) -> Composer | None:
+        """For a layout whose composer holds weights: one with the network's own, which export has not rounded."""
+        return None
+
     @staticmethod
     def quantity_distance(served: LogProbabilities, wanted: LogProbabilities) -> NDArray[np.float32]:
         """For each target, the earth mover's distance between two outputs of the quantity module, in log10."""
-        distance: NDArray[np.float32] = np.abs((np.exp(served) - np.exp(wanted)).cumsum(1)).sum(1) / STEPS
+        gap = np.exp(served[:, :BINS]) - np.exp(wanted[:, :BINS])
+        distance: NDArray[np.float32] = np.abs(gap.cumsum(1)).sum(1) / STEPS
         return distance

@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from kitchenscale_export.data.metadata import check_format
 
 FORMAT_VERSION = 1
 SUFFIX = ".progress.safetensors"
+_SPAN = 100_000  # each optimizer numbers its parameters from a multiple of this
 
 
 @dataclass
@@ -30,14 +32,15 @@ class Progress:
 
 
 def save_progress(
-    path: Path, identity: dict[str, Any], progress: Progress, model: nn.Module, optimizer: Optimizer
+    path: Path, identity: dict[str, Any], progress: Progress, model: nn.Module, optimizers: Sequence[Optimizer]
 ) -> None:
     """`identity` is what must be the same when the run is resumed."""
     tensors = {f"best/{name}": tensor for name, tensor in progress.best.items()}
     if not progress.finished:
         tensors |= {f"model/{name}": tensor for name, tensor in model.state_dict().items()}
-        for index, moments in optimizer.state_dict()["state"].items():
-            tensors |= {f"{index}/{name}": tensor for name, tensor in moments.items()}
+        for number, optimizer in enumerate(optimizers):
+            for index, moments in optimizer.state_dict()["state"].items():
+                tensors |= {f"{number * _SPAN + index}/{name}": tensor for name, tensor in moments.items()}
     plain = {name: value for name, value in vars(progress).items() if name != "best"}
     about = json.dumps({"format_version": FORMAT_VERSION, "identity": identity, "progress": plain})
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -46,8 +49,8 @@ def save_progress(
     )
 
 
-def load_progress(path: Path, identity: dict[str, Any], model: nn.Module, optimizer: Optimizer) -> Progress:
-    """Puts the model and the optimizer back as they were."""
+def load_progress(path: Path, identity: dict[str, Any], model: nn.Module, optimizers: Sequence[Optimizer]) -> Progress:
+    """Puts the model and the optimizers back as they were."""
     parts: dict[str, dict[str, Tensor]] = defaultdict(dict)
     try:
         with safetensors.safe_open(path, "pt") as stored:
@@ -62,7 +65,9 @@ def load_progress(path: Path, identity: dict[str, Any], model: nn.Module, optimi
     progress = Progress(**about["progress"], best=parts.pop("best", {}))
     if not progress.finished:
         model.load_state_dict(parts.pop("model"))
-        optimizer.load_state_dict(optimizer.state_dict() | {"state": {int(n): each for n, each in parts.items()}})
+        for number, optimizer in enumerate(optimizers):
+            own = {int(n) % _SPAN: each for n, each in parts.items() if int(n) // _SPAN == number}
+            optimizer.load_state_dict(optimizer.state_dict() | {"state": own})
     return progress
 
 

@@ -14,8 +14,8 @@ from kitchenscale.model.layouts.word_pieces import WordPieceComposer
 from kitchenscale.model.queries import Query, QueryLine, Target
 from kitchenscale_export.data.examples import Example, ExampleLine
 from kitchenscale_export.training.batches import Batch
+from kitchenscale_export.training.network import SERVINGS_RANGE
 
-SERVINGS_RANGE = (1.0, 100.0)
 _FACTORS = (0.25, 0.5, 0.5, 2, 2, 2, 2, 3, 3, 4, 4, 5, 6, 8, 10, 12, 15, 20, 25, 50)
 
 

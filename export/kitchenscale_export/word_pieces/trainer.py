@@ -13,19 +13,18 @@ from kitchenscale.measures.units import ESTIMATE_UNITS, TYPES
 from kitchenscale.model.bundle import MANIFEST, Bundle
 from kitchenscale.model.layouts.word_pieces import WordPieceComposer
 from kitchenscale.model.tokenizer import SEP2, UNKNOWN
-from kitchenscale_export.data.corpus import Corpus, is_prepared
+from kitchenscale_export.data.corpus import Corpus
 from kitchenscale_export.data.encoders import Encoder
-from kitchenscale_export.data.prepared import prepared_encoder, prune_encoder
+from kitchenscale_export.data.prepared import starting_encoder
 from kitchenscale_export.data.vocabulary import familiar_foods
 from kitchenscale_export.training.batches import Batch, Batches
-from kitchenscale_export.training.checkpoint import load_checkpoint, run_identity, save_checkpoint
-from kitchenscale_export.training.loop import RunOptions, TrainingConfig, TrainingJob, fit
-from kitchenscale_export.training.network import Metadata
-from kitchenscale_export.training.progress import Progress
+from kitchenscale_export.training.checkpoint import fit_and_save, load_checkpoint, run_identity
+from kitchenscale_export.training.loop import RunOptions, TrainingConfig, TrainingJob
+from kitchenscale_export.training.network import SERVINGS_RANGE, Metadata
 from kitchenscale_export.word_pieces.loss import loss
 from kitchenscale_export.word_pieces.network import WordPieceNetwork
-from kitchenscale_export.word_pieces.sampling import SERVINGS_RANGE, collate, draw_sample
-from kitchenscale_export.word_pieces.validation import TAIL, Validation
+from kitchenscale_export.word_pieces.sampling import collate, draw_sample
+from kitchenscale_export.word_pieces.validation import Validation
 
 DEPTHS = (2, 3, 6)
 
@@ -43,7 +42,7 @@ def train_word_pieces(
     corpus: Corpus, options: Mapping[str, Any], config: TrainingConfig, run: RunOptions
 ) -> dict[str, float]:
     """Leave a checkpoint, and return its figures. `options` are those of `kitchenscale train`."""
-    start = _starting_point(corpus, options)
+    start = Path(options["start_from"]) if options["start_from"] else starting_encoder(corpus, options)
     settings = WordPieceConfig(**{field.name: options[field.name] for field in fields(WordPieceConfig)})
     torch.manual_seed(config.seed)
     metadata, model = _from_encoder(start, settings) if isinstance(start, Encoder) else _from_model(start, settings)
@@ -65,15 +64,6 @@ def train_word_pieces(
         seed=config.seed,
         processes=run.processes,
     )
-
-    def keep(progress: Progress) -> None:
-        metadata.training |= {
-            "hardware": run.processes.hardware,
-            "steps": progress.step,
-            "seconds": round(progress.seconds),
-        }
-        save_checkpoint(run.folder, metadata, model)
-
     job = TrainingJob(
         "model",
         model,
@@ -82,24 +72,8 @@ def train_word_pieces(
         identity,
         lambda: validation.score(model),
         trained_before=isinstance(start, Path),
-        on_save=keep,
     )
-    progress = fit(job, config, run)
-    if run.processes.is_leader:
-        metadata.interval_tail = progress.figures.pop(TAIL, metadata.interval_tail)
-        metadata.figures, metadata.training["best_step"] = progress.figures, progress.best_step
-        keep(progress)
-        run.forget_progress()
-    return metadata.figures
-
-
-def _starting_point(corpus: Corpus, options: Mapping[str, Any]) -> Encoder | Path:
-    """A checkpoint or a bundle to fine-tune, or else a pretrained encoder."""
-    if options["start_from"]:
-        return Path(options["start_from"])
-    if is_prepared(options["corpus"]):
-        return prepared_encoder(options["corpus"])
-    return prune_encoder(options["encoder"], corpus, options["vocabulary_size"])
+    return fit_and_save(job, metadata, model, config, run)
 
 
 def _from_encoder(encoder: Encoder, settings: WordPieceConfig) -> tuple[Metadata, WordPieceNetwork]:

@@ -11,14 +11,11 @@ from kitchenscale.model.bins import STEPS
 from kitchenscale.model.layouts.word_pieces import WordPieceComposer
 from kitchenscale_export.data.examples import Example
 from kitchenscale_export.training.batches import Batch
+from kitchenscale_export.training.calibration import calibrated_tail
 from kitchenscale_export.training.network import Metadata
 from kitchenscale_export.word_pieces.loss import loss
 from kitchenscale_export.word_pieces.network import WordPieceNetwork
 from kitchenscale_export.word_pieces.sampling import ask, collate, labelled
-
-TAIL = "interval_tail"
-_COVERAGE = 0.8
-_ENOUGH_TO_CALIBRATE = 200  # lines
 
 
 class Validation:
@@ -47,9 +44,7 @@ class Validation:
         _, _, _, gap_error, _, _ = map(torch.cat, zip(*self._lines(model, self._gap), strict=True))
         figures = {"loss": cost, "type": kind, "unit": unit, "lmae": error, "nll": surprise, "gap_lmae": gap_error}
         means = {name: round(values.float().mean().item(), 4) for name, values in figures.items() if len(values)}
-        if len(tail) >= _ENOUGH_TO_CALIBRATE:
-            means[TAIL] = round(min(tail.quantile(1 - _COVERAGE).item(), 0.25), 4)
-        return means
+        return means | calibrated_tail(tail)
 
     def _lines(self, model: WordPieceNetwork, batches: list[Batch]) -> Iterator[tuple[Tensor, ...]]:
         device = next(model.parameters()).device

@@ -1,4 +1,4 @@
-"""A bundle: a folder with a manifest, the tokenizer, the list of familiar foods and three ONNX modules."""
+"""A bundle: a folder with a manifest, the vocabulary, the list of familiar foods and three ONNX modules."""
 
 import hashlib
 import json
@@ -14,6 +14,7 @@ DEFAULT_BUNDLE = Path(__file__).parents[1] / "default_bundle"
 MANIFEST, TOKENIZER, FOODS = "manifest.json", "tokenizer.json", "foods.txt"
 TASKS = ("type", "unit", "quantity")
 COUNTS, CHECKING = "counts", "checking"
+DIRECTIONS, YIELDS, LANGUAGES = "directions", "yields", "languages"  # inputs that only some bundles read
 CAPABILITIES = (COUNTS, "known_amounts", "intervals", CHECKING)
 
 

@@ -12,6 +12,7 @@ class QueryLine(NamedTuple):
     amount: float | None = None  # in ml, g or pieces
     heading: bool = False
     unplaced: bool = False  # the line's position in the list says nothing
+    cues: tuple[str, ...] = ()  # what the method says of it
 
 
 class Target(NamedTuple):
@@ -30,6 +31,10 @@ class Query(NamedTuple):
     servings: float | None
     lines: Sequence[QueryLine]
     targets: Sequence[Target]
+    pieces: float | None = None  # the yield: so many of `yield_name`. Servings come before it.
+    yield_name: str = ""  # "cookies", "loaf" or "ml"
+    language: str = ""
+    cues: tuple[str, ...] = ()  # what the method says of the whole recipe
 
 
 class TypeAnswer(NamedTuple):
@@ -41,6 +46,13 @@ class UnitAnswer(NamedTuple):
     probabilities: dict[str, float]  # of the units of the target's type
 
 
+class Distribution(NamedTuple):
+    """The probabilities of a run of bins, at a byte each."""
+
+    first_amount: float  # at the centre of the first
+    surprises: bytes  # -ln(probability), in tenths
+
+
 class QuantityAnswer(NamedTuple):
     """Amounts are in ml, g or pieces, and `low` to `high` is the 80% interval."""
 
@@ -50,3 +62,5 @@ class QuantityAnswer(NamedTuple):
     likeliest: Sequence[tuple[float, float]]  # amounts with their probabilities, likeliest first
     tail: float | None  # the probability of an amount as far out as `Target.observed`, on its side
     extrapolated: bool  # the servings lay outside the trained range, so the answer was scaled linearly
+    size_conflict: bool = False  # the known amounts do not fit the servings or the yield, and were followed
+    distribution: Distribution | None = None  # with `tail`, unless the predictor is of an earlier release

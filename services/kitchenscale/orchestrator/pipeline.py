@@ -1,14 +1,13 @@
 """Takes one recipe from request to answer."""
 
 import time
-from functools import partial
 from typing import NamedTuple
 
 from kitchenscale.foods import FoodTable, WeighedRecipe
 from kitchenscale.limits import Limits
 from kitchenscale.model.queries import QuantityAnswer, Query, Target, TypeAnswer, UnitAnswer
 from kitchenscale.orchestrator.adjusting import types_to_predict
-from kitchenscale.orchestrator.checking import expect_amounts
+from kitchenscale.orchestrator.checking import Expectation, check_queries, expectations
 from kitchenscale.orchestrator.concurrency import together
 from kitchenscale.orchestrator.estimates import LinePrediction, rank_types
 from kitchenscale.orchestrator.monitoring import STAGES, count_estimates, count_matches
@@ -59,22 +58,33 @@ class Orchestrator:
         ]
 
         typed = with_types(query, [next(iter(chances)) for chances in ranked])
-        ask_quantity = partial(_ask, "quantity", self.predictors.quantity, call)
-        units, quantities, expected = await together(
-            _ask("unit", self.predictors.unit, call, typed), ask_quantity(typed), expect_amounts(recipe, ask_quantity)
+        units, quantities, (expected, checked_by) = await together(
+            _ask("unit", self.predictors.unit, call, typed),
+            _ask("quantity", self.predictors.quantity, call, typed),
+            self._expect(recipe, call),
         )
 
         predictions = {
             index: LinePrediction(ranked[n], types.targets[n].unfamiliar, units.targets[n], quantities.targets[n])
             for n, index in enumerate(recipe.missing)
         }
-        versions = ModelVersions(
-            types.model_version, units.model_version, quantities.model_version or expected.model_version
-        )
+        versions = ModelVersions(types.model_version, units.model_version, quantities.model_version or checked_by)
         with STAGES["convert"].time():
-            result = build_result(self.foods, recipe, predictions, expected.by_line, versions)
+            result = build_result(self.foods, recipe, predictions, expected, versions)
         count_estimates(result)
         return result
+
+    async def _expect(self, recipe: ReadRecipe, call: Call) -> tuple[dict[int, Expectation], str]:
+        """For a check: what is expected of each given line, and the version of the quantity model that says so."""
+        types, quantities = check_queries(recipe)
+        if not quantities:
+            return {}, ""
+        answers = await together(
+            *(_ask("type", self.predictors.type, call, query) for query in types),
+            *(_ask("quantity", self.predictors.quantity, call, query) for query in quantities),
+        )
+        targets = [each.targets for each in answers]
+        return expectations(recipe, targets[: len(types)], targets[len(types) :]), answers[-1].model_version
 
     def _weigh(self, recipe: ReadRecipe, result: Result) -> WeighedRecipe:
         with STAGES["weigh"].time():

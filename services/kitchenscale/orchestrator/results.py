@@ -8,7 +8,7 @@ from kitchenscale.measures.converter import METRIC, US
 from kitchenscale.measures.units import WEIGHT
 from kitchenscale.model.queries import QuantityAnswer
 from kitchenscale.orchestrator.adjusting import adjust_predictions, remeasured_amounts
-from kitchenscale.orchestrator.checking import judge_amounts
+from kitchenscale.orchestrator.checking import Expectation, judge_amounts
 from kitchenscale.orchestrator.conversion import likely_system
 from kitchenscale.orchestrator.estimates import LinePrediction, estimated_line
 from kitchenscale.orchestrator.parts import answered_yield
@@ -22,6 +22,9 @@ _UNKNOWN_LANGUAGE = Notice(
     "unknown_language", "the language is none that can be read, so amounts and estimates are unsure"
 )
 _NO_SERVINGS = Notice("yield_without_servings", "the yield does not say how many the recipe serves")
+_SIZE_CONFLICT = Notice(
+    "size_conflict", "the written amounts do not fit the servings or the yield; estimates follow the amounts"
+)
 _EXTRAPOLATED = Notice(
     "servings_extrapolated", "the servings lie outside the range trained; amounts were scaled linearly"
 )
@@ -31,7 +34,7 @@ def build_result(
     foods: FoodTable,
     recipe: ReadRecipe,
     predictions: dict[int, LinePrediction],
-    expected: dict[int, QuantityAnswer],
+    expected: dict[int, Expectation],
     versions: ModelVersions,
 ) -> Result:
     """`predictions` are for the missing amounts and `expected` for the checked ones, both by the lines' indexes."""
@@ -42,13 +45,14 @@ def build_result(
         lines[index] = remeasured_line(recipe, recipe.lines[index], lines[index], amount, system)
     for index, check in judge_amounts(recipe, expected, system).items():
         lines[index] = replace(lines[index], check=check)
-    quantities = [*(prediction.quantity for prediction in predictions.values()), *expected.values()]
+    quantities = [prediction.quantity for prediction in predictions.values()]
+    hidden = [answer for each in expected.values() for answer in each.amounts.values()]
     return Result(
         id=recipe.request.recipe.id,
         title=recipe.request.recipe.title,
         servings=recipe.servings and round(recipe.servings * (recipe.factor or 1), 9),
         ingredients=lines,
-        warnings=_warnings(recipe, quantities),
+        warnings=_warnings(recipe, quantities or hidden),
         model_versions=versions,
         error=None,
         language=recipe.language,
@@ -82,7 +86,7 @@ def _line(recipe: ReadRecipe, index: int, prediction: LinePrediction | None, sys
     return Line(line.text, reading.name, "estimated" if reading.kind is Kind.MISSING else reading.kind.value, line.text)
 
 
-def _warnings(recipe: ReadRecipe, quantities: Iterable[QuantityAnswer]) -> list[Notice]:
+def _warnings(recipe: ReadRecipe, quantities: list[QuantityAnswer]) -> list[Notice]:
     warnings = []
     if recipe.language == OTHER:
         warnings.append(_UNKNOWN_LANGUAGE)
@@ -90,4 +94,6 @@ def _warnings(recipe: ReadRecipe, quantities: Iterable[QuantityAnswer]) -> list[
         warnings.append(_NO_SERVINGS)
     if any(quantity.extrapolated for quantity in quantities):
         warnings.append(_EXTRAPOLATED)
+    if 2 * sum(quantity.size_conflict for quantity in quantities) > len(quantities):
+        warnings.append(_SIZE_CONFLICT)
     return warnings

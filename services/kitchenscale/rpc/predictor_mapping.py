@@ -7,13 +7,23 @@ from typing import Any, NamedTuple
 from kitchenscale.errors import InvalidInput, Unsupported
 from kitchenscale.limits import at_most
 from kitchenscale.model.bundle import Manifest
-from kitchenscale.model.queries import LONGEST_TEXT, QuantityAnswer, Query, QueryLine, Target, TypeAnswer, UnitAnswer
+from kitchenscale.model.queries import (
+    LONGEST_TEXT,
+    Distribution,
+    QuantityAnswer,
+    Query,
+    QueryLine,
+    Target,
+    TypeAnswer,
+    UnitAnswer,
+)
 from kitchenscale.rpc.recipe_mapping import enum_name
 from kitchenscale_client.enums import TYPE, UNIT, Names
 from kitchenscale_client.v1 import predictor_services_pb2 as messages
 
 MOST_QUERIES, MOST_TARGETS = 1000, 10_000  # in a call; they keep its reply under 4 MiB
 _MOST_LINES = 2000
+_LONGEST_CUES = 2000  # characters: more than a line can be given
 
 
 def write_query(message: messages.Query, query: Query) -> None:
@@ -21,6 +31,9 @@ def write_query(message: messages.Query, query: Query) -> None:
     message.tags.extend(query.tags)
     if query.servings:
         message.servings = query.servings
+    if query.pieces:
+        message.pieces, message.yield_name = query.pieces, query.yield_name
+    message.language, message.cues = query.language, "\t".join(query.cues)
     add_line, add_target = message.lines.add, message.targets.add
     for line in query.lines:
         if line.unit:
@@ -29,6 +42,9 @@ def write_query(message: messages.Query, query: Query) -> None:
             add_line(name=line.name, heading=line.heading, unplaced=line.unplaced)
         else:
             add_line(name=line.name)
+    if query.cues:
+        for written, line in zip(message.lines, query.lines, strict=True):
+            written.cues = "\t".join(line.cues)
     for target in query.targets:
         add_target(line=target.line, type=target.type and TYPE.number[target.type], observed=target.observed)
 
@@ -38,10 +54,13 @@ def read_query(message: messages.Query) -> Query:
     at_most("lines", len(message.lines), _MOST_LINES, "lines")
     lines = [
         QueryLine(
-            line.name[:LONGEST_TEXT], enum_name("lines.unit", line.unit, UNIT), _positive("lines.amount", line.amount)
+            line.name[:LONGEST_TEXT],
+            enum_name("lines.unit", line.unit, UNIT),
+            _positive("lines.amount", line.amount),
+            cues=_cues(line.cues),
         )
         if line.unit or line.amount
-        else QueryLine(line.name[:LONGEST_TEXT], None, None, line.heading, line.unplaced)
+        else QueryLine(line.name[:LONGEST_TEXT], None, None, line.heading, line.unplaced, _cues(line.cues))
         for line in message.lines
     ]
     if any(line.amount and not line.unit for line in lines):
@@ -58,7 +77,21 @@ def read_query(message: messages.Query) -> Query:
     if not targets or len(asked) < len(targets) or max(asked) >= len(lines) or any(lines[n].unit for n in asked):
         raise InvalidInput("targets must name at least one line, each once, and none that has an amount")
     servings = _positive("servings", message.servings) if message.HasField("servings") else None
-    return Query(message.title, list(message.tags), servings, lines, targets)
+    return Query(
+        title=message.title[:LONGEST_TEXT],
+        tags=[tag[:LONGEST_TEXT] for tag in message.tags],
+        servings=servings,
+        lines=lines,
+        targets=targets,
+        pieces=_positive("pieces", message.pieces) if message.HasField("pieces") else None,
+        yield_name=message.yield_name[:LONGEST_TEXT],
+        language=message.language[:LONGEST_TEXT],
+        cues=_cues(message.cues),
+    )
+
+
+def _cues(joined: str) -> tuple[str, ...]:
+    return tuple(joined[:_LONGEST_CUES].split("\t")) if joined else ()
 
 
 def _positive(field: str, value: float) -> float:
@@ -111,6 +144,7 @@ def _by_label(chances: list[float], labels: Sequence[str]) -> dict[str, float]:
 
 def _write_quantity(answer: QuantityAnswer, _: Sequence[str]) -> dict[str, Any]:
     amounts, chances = zip(*answer.likeliest, strict=True)
+    first_amount, surprises = answer.distribution or (None, None)
     return {
         "median": answer.median,
         "low": answer.low,
@@ -119,6 +153,9 @@ def _write_quantity(answer: QuantityAnswer, _: Sequence[str]) -> dict[str, Any]:
         "likeliest_probabilities": chances,
         "tail_probability": answer.tail,
         "extrapolated": answer.extrapolated,
+        "size_conflict": answer.size_conflict,
+        "surprises": surprises,
+        "first_amount": first_amount,
     }
 
 
@@ -128,7 +165,8 @@ def _read_quantity(message: messages.QuantityPrediction, _: Sequence[str]) -> Qu
         raise ValueError("the quantiles are not ordered numbers")
     likeliest = list(zip(message.likeliest_amounts[:], message.likeliest_probabilities[:], strict=True))
     tail = message.tail_probability if message.HasField("tail_probability") else None
-    return QuantityAnswer(median, low, high, likeliest, tail, message.extrapolated)
+    distribution = Distribution(message.first_amount, message.surprises) if message.first_amount > 0 else None
+    return QuantityAnswer(median, low, high, likeliest, tail, message.extrapolated, message.size_conflict, distribution)
 
 
 CODECS = {

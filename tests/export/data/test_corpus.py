@@ -77,7 +77,7 @@ def test_a_validation_recipe_is_never_trained_on(tmp_path):
         ({"train.csv": "", "train.txt": ""}, "several files named train"),
         ({"train.txt": FORMS["a.txt"]}, "only one title"),
         ({"train.txt": "salt\npepper\n"}, "each was dropped"),
-        ({"train.csv": "PK\3\4"}, r"train\.csv: this is a zip"),
+        ({"train.csv": "PK\3\4"}, r"train\.csv: the zip"),
     ],
 )
 def test_a_corpus_that_cannot_be_used_names_the_cause(tmp_path, files, cause):

@@ -16,7 +16,7 @@ from kitchenscale_client.v1 import status_pb2 as kitchenscale_dot_v1_dot_status_
 from kitchenscale_client.v1 import units_pb2 as kitchenscale_dot_v1_dot_units__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n(kitchenscale/v1/predictor_services.proto\x12\x0fkitchenscale.v1\x1a\x1ckitchenscale/v1/status.proto\x1a\x1bkitchenscale/v1/units.proto\"\xf8\x01\n\x05Query\x12\r\n\x05title\x18\x01 \x01(\t\x12\x0c\n\x04tags\x18\x02 \x03(\t\x12\x15\n\x08servings\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12)\n\x05lines\x18\x04 \x03(\x0b\x32\x1a.kitchenscale.v1.QueryLine\x12(\n\x07targets\x18\x05 \x03(\x0b\x32\x17.kitchenscale.v1.Target\x12\x1c\n\x0ftimeout_seconds\x18\x06 \x01(\x01H\x01\x88\x01\x01\x12\x12\n\nrequest_id\x18\x07 \x01(\t\x12\x13\n\x0btraceparent\x18\x08 \x01(\tB\x0b\n\t_servingsB\x12\n\x10_timeout_seconds\"q\n\tQueryLine\x12\x0c\n\x04name\x18\x01 \x01(\t\x12#\n\x04unit\x18\x02 \x01(\x0e\x32\x15.kitchenscale.v1.Unit\x12\x0e\n\x06\x61mount\x18\x03 \x01(\x01\x12\x0f\n\x07heading\x18\x04 \x01(\x08\x12\x10\n\x08unplaced\x18\x05 \x01(\x08\"j\n\x06Target\x12\x0c\n\x04line\x18\x01 \x01(\r\x12.\n\x04type\x18\x02 \x01(\x0e\x32 .kitchenscale.v1.MeasurementType\x12\x15\n\x08observed\x18\x03 \x01(\x01H\x00\x88\x01\x01\x42\x0b\n\t_observed\"L\n\x13PredictTypesRequest\x12\'\n\x07queries\x18\x01 \x03(\x0b\x32\x16.kitchenscale.v1.Query\x12\x0c\n\x04\x62ulk\x18\x02 \x01(\x08\"\x8d\x01\n\x14PredictTypesResponse\x12\x15\n\rmodel_version\x18\x01 \x01(\t\x12\x30\n\x06labels\x18\x02 \x03(\x0e\x32 .kitchenscale.v1.MeasurementType\x12,\n\x07results\x18\x03 \x03(\x0b\x32\x1b.kitchenscale.v1.TypeResult\"e\n\nTypeResult\x12%\n\x05\x65rror\x18\x01 \x01(\x0b\x32\x16.kitchenscale.v1.Error\x12\x30\n\x07targets\x18\x02 \x03(\x0b\x32\x1f.kitchenscale.v1.TypePrediction\";\n\x0eTypePrediction\x12\x15\n\rprobabilities\x18\x01 \x03(\x01\x12\x12\n\nunfamiliar\x18\x02 \x01(\x08\"L\n\x13PredictUnitsRequest\x12\'\n\x07queries\x18\x01 \x03(\x0b\x32\x16.kitchenscale.v1.Query\x12\x0c\n\x04\x62ulk\x18\x02 \x01(\x08\"\x82\x01\n\x14PredictUnitsResponse\x12\x15\n\rmodel_version\x18\x01 \x01(\t\x12%\n\x06labels\x18\x02 \x03(\x0e\x32\x15.kitchenscale.v1.Unit\x12,\n\x07results\x18\x03 \x03(\x0b\x32\x1b.kitchenscale.v1.UnitResult\"e\n\nUnitResult\x12%\n\x05\x65rror\x18\x01 \x01(\x0b\x32\x16.kitchenscale.v1.Error\x12\x30\n\x07targets\x18\x02 \x03(\x0b\x32\x1f.kitchenscale.v1.UnitPrediction\"\'\n\x0eUnitPrediction\x12\x15\n\rprobabilities\x18\x01 \x03(\x01\"Q\n\x18PredictQuantitiesRequest\x12\'\n\x07queries\x18\x01 \x03(\x0b\x32\x16.kitchenscale.v1.Query\x12\x0c\n\x04\x62ulk\x18\x02 \x01(\x08\"d\n\x19PredictQuantitiesResponse\x12\x15\n\rmodel_version\x18\x01 \x01(\t\x12\x30\n\x07results\x18\x02 \x03(\x0b\x32\x1f.kitchenscale.v1.QuantityResult\"m\n\x0eQuantityResult\x12%\n\x05\x65rror\x18\x01 \x01(\x0b\x32\x16.kitchenscale.v1.Error\x12\x34\n\x07targets\x18\x02 \x03(\x0b\x32#.kitchenscale.v1.QuantityPrediction\"\xc5\x01\n\x12QuantityPrediction\x12\x0e\n\x06median\x18\x01 \x01(\x01\x12\x0b\n\x03low\x18\x02 \x01(\x01\x12\x0c\n\x04high\x18\x03 \x01(\x01\x12\x19\n\x11likeliest_amounts\x18\x04 \x03(\x01\x12\x1f\n\x17likeliest_probabilities\x18\x05 \x03(\x01\x12\x1d\n\x10tail_probability\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\x14\n\x0c\x65xtrapolated\x18\x07 \x01(\x08\x42\x13\n\x11_tail_probability\"\x19\n\x17GetPredictorInfoRequest\"H\n\x18GetPredictorInfoResponse\x12,\n\x04info\x18\x01 \x01(\x0b\x32\x1e.kitchenscale.v1.PredictorInfo2j\n\x0bTypeService\x12[\n\x0cPredictTypes\x12$.kitchenscale.v1.PredictTypesRequest\x1a%.kitchenscale.v1.PredictTypesResponse2j\n\x0bUnitService\x12[\n\x0cPredictUnits\x12$.kitchenscale.v1.PredictUnitsRequest\x1a%.kitchenscale.v1.PredictUnitsResponse2}\n\x0fQuantityService\x12j\n\x11PredictQuantities\x12).kitchenscale.v1.PredictQuantitiesRequest\x1a*.kitchenscale.v1.PredictQuantitiesResponse2\x7f\n\x14PredictorInfoService\x12g\n\x10GetPredictorInfo\x12(.kitchenscale.v1.GetPredictorInfoRequest\x1a).kitchenscale.v1.GetPredictorInfoResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n(kitchenscale/v1/predictor_services.proto\x12\x0fkitchenscale.v1\x1a\x1ckitchenscale/v1/status.proto\x1a\x1bkitchenscale/v1/units.proto\"\xcc\x02\n\x05Query\x12\r\n\x05title\x18\x01 \x01(\t\x12\x0c\n\x04tags\x18\x02 \x03(\t\x12\x15\n\x08servings\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12)\n\x05lines\x18\x04 \x03(\x0b\x32\x1a.kitchenscale.v1.QueryLine\x12(\n\x07targets\x18\x05 \x03(\x0b\x32\x17.kitchenscale.v1.Target\x12\x1c\n\x0ftimeout_seconds\x18\x06 \x01(\x01H\x01\x88\x01\x01\x12\x12\n\nrequest_id\x18\x07 \x01(\t\x12\x13\n\x0btraceparent\x18\x08 \x01(\t\x12\x13\n\x06pieces\x18\t \x01(\x01H\x02\x88\x01\x01\x12\x12\n\nyield_name\x18\n \x01(\t\x12\x10\n\x08language\x18\x0b \x01(\t\x12\x0c\n\x04\x63ues\x18\x0c \x01(\tB\x0b\n\t_servingsB\x12\n\x10_timeout_secondsB\t\n\x07_pieces\"\x7f\n\tQueryLine\x12\x0c\n\x04name\x18\x01 \x01(\t\x12#\n\x04unit\x18\x02 \x01(\x0e\x32\x15.kitchenscale.v1.Unit\x12\x0e\n\x06\x61mount\x18\x03 \x01(\x01\x12\x0f\n\x07heading\x18\x04 \x01(\x08\x12\x10\n\x08unplaced\x18\x05 \x01(\x08\x12\x0c\n\x04\x63ues\x18\x06 \x01(\t\"j\n\x06Target\x12\x0c\n\x04line\x18\x01 \x01(\r\x12.\n\x04type\x18\x02 \x01(\x0e\x32 .kitchenscale.v1.MeasurementType\x12\x15\n\x08observed\x18\x03 \x01(\x01H\x00\x88\x01\x01\x42\x0b\n\t_observed\"L\n\x13PredictTypesRequest\x12\'\n\x07queries\x18\x01 \x03(\x0b\x32\x16.kitchenscale.v1.Query\x12\x0c\n\x04\x62ulk\x18\x02 \x01(\x08\"\x8d\x01\n\x14PredictTypesResponse\x12\x15\n\rmodel_version\x18\x01 \x01(\t\x12\x30\n\x06labels\x18\x02 \x03(\x0e\x32 .kitchenscale.v1.MeasurementType\x12,\n\x07results\x18\x03 \x03(\x0b\x32\x1b.kitchenscale.v1.TypeResult\"e\n\nTypeResult\x12%\n\x05\x65rror\x18\x01 \x01(\x0b\x32\x16.kitchenscale.v1.Error\x12\x30\n\x07targets\x18\x02 \x03(\x0b\x32\x1f.kitchenscale.v1.TypePrediction\";\n\x0eTypePrediction\x12\x15\n\rprobabilities\x18\x01 \x03(\x01\x12\x12\n\nunfamiliar\x18\x02 \x01(\x08\"L\n\x13PredictUnitsRequest\x12\'\n\x07queries\x18\x01 \x03(\x0b\x32\x16.kitchenscale.v1.Query\x12\x0c\n\x04\x62ulk\x18\x02 \x01(\x08\"\x82\x01\n\x14PredictUnitsResponse\x12\x15\n\rmodel_version\x18\x01 \x01(\t\x12%\n\x06labels\x18\x02 \x03(\x0e\x32\x15.kitchenscale.v1.Unit\x12,\n\x07results\x18\x03 \x03(\x0b\x32\x1b.kitchenscale.v1.UnitResult\"e\n\nUnitResult\x12%\n\x05\x65rror\x18\x01 \x01(\x0b\x32\x16.kitchenscale.v1.Error\x12\x30\n\x07targets\x18\x02 \x03(\x0b\x32\x1f.kitchenscale.v1.UnitPrediction\"\'\n\x0eUnitPrediction\x12\x15\n\rprobabilities\x18\x01 \x03(\x01\"Q\n\x18PredictQuantitiesRequest\x12\'\n\x07queries\x18\x01 \x03(\x0b\x32\x16.kitchenscale.v1.Query\x12\x0c\n\x04\x62ulk\x18\x02 \x01(\x08\"d\n\x19PredictQuantitiesResponse\x12\x15\n\rmodel_version\x18\x01 \x01(\t\x12\x30\n\x07results\x18\x02 \x03(\x0b\x32\x1f.kitchenscale.v1.QuantityResult\"m\n\x0eQuantityResult\x12%\n\x05\x65rror\x18\x01 \x01(\x0b\x32\x16.kitchenscale.v1.Error\x12\x34\n\x07targets\x18\x02 \x03(\x0b\x32#.kitchenscale.v1.QuantityPrediction\"\x85\x02\n\x12QuantityPrediction\x12\x0e\n\x06median\x18\x01 \x01(\x01\x12\x0b\n\x03low\x18\x02 \x01(\x01\x12\x0c\n\x04high\x18\x03 \x01(\x01\x12\x19\n\x11likeliest_amounts\x18\x04 \x03(\x01\x12\x1f\n\x17likeliest_probabilities\x18\x05 \x03(\x01\x12\x1d\n\x10tail_probability\x18\x06 \x01(\x01H\x00\x88\x01\x01\x12\x14\n\x0c\x65xtrapolated\x18\x07 \x01(\x08\x12\x15\n\rsize_conflict\x18\x08 \x01(\x08\x12\x11\n\tsurprises\x18\t \x01(\x0c\x12\x14\n\x0c\x66irst_amount\x18\n \x01(\x01\x42\x13\n\x11_tail_probability\"\x19\n\x17GetPredictorInfoRequest\"H\n\x18GetPredictorInfoResponse\x12,\n\x04info\x18\x01 \x01(\x0b\x32\x1e.kitchenscale.v1.PredictorInfo2j\n\x0bTypeService\x12[\n\x0cPredictTypes\x12$.kitchenscale.v1.PredictTypesRequest\x1a%.kitchenscale.v1.PredictTypesResponse2j\n\x0bUnitService\x12[\n\x0cPredictUnits\x12$.kitchenscale.v1.PredictUnitsRequest\x1a%.kitchenscale.v1.PredictUnitsResponse2}\n\x0fQuantityService\x12j\n\x11PredictQuantities\x12).kitchenscale.v1.PredictQuantitiesRequest\x1a*.kitchenscale.v1.PredictQuantitiesResponse2\x7f\n\x14PredictorInfoService\x12g\n\x10GetPredictorInfo\x12(.kitchenscale.v1.GetPredictorInfoRequest\x1a).kitchenscale.v1.GetPredictorInfoResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -24,45 +24,45 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'kitchenscale_client.v1.pred
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_QUERY']._serialized_start=121
-  _globals['_QUERY']._serialized_end=369
-  _globals['_QUERYLINE']._serialized_start=371
-  _globals['_QUERYLINE']._serialized_end=484
-  _globals['_TARGET']._serialized_start=486
-  _globals['_TARGET']._serialized_end=592
-  _globals['_PREDICTTYPESREQUEST']._serialized_start=594
-  _globals['_PREDICTTYPESREQUEST']._serialized_end=670
-  _globals['_PREDICTTYPESRESPONSE']._serialized_start=673
-  _globals['_PREDICTTYPESRESPONSE']._serialized_end=814
-  _globals['_TYPERESULT']._serialized_start=816
-  _globals['_TYPERESULT']._serialized_end=917
-  _globals['_TYPEPREDICTION']._serialized_start=919
-  _globals['_TYPEPREDICTION']._serialized_end=978
-  _globals['_PREDICTUNITSREQUEST']._serialized_start=980
-  _globals['_PREDICTUNITSREQUEST']._serialized_end=1056
-  _globals['_PREDICTUNITSRESPONSE']._serialized_start=1059
-  _globals['_PREDICTUNITSRESPONSE']._serialized_end=1189
-  _globals['_UNITRESULT']._serialized_start=1191
-  _globals['_UNITRESULT']._serialized_end=1292
-  _globals['_UNITPREDICTION']._serialized_start=1294
-  _globals['_UNITPREDICTION']._serialized_end=1333
-  _globals['_PREDICTQUANTITIESREQUEST']._serialized_start=1335
-  _globals['_PREDICTQUANTITIESREQUEST']._serialized_end=1416
-  _globals['_PREDICTQUANTITIESRESPONSE']._serialized_start=1418
-  _globals['_PREDICTQUANTITIESRESPONSE']._serialized_end=1518
-  _globals['_QUANTITYRESULT']._serialized_start=1520
-  _globals['_QUANTITYRESULT']._serialized_end=1629
-  _globals['_QUANTITYPREDICTION']._serialized_start=1632
-  _globals['_QUANTITYPREDICTION']._serialized_end=1829
-  _globals['_GETPREDICTORINFOREQUEST']._serialized_start=1831
-  _globals['_GETPREDICTORINFOREQUEST']._serialized_end=1856
-  _globals['_GETPREDICTORINFORESPONSE']._serialized_start=1858
-  _globals['_GETPREDICTORINFORESPONSE']._serialized_end=1930
-  _globals['_TYPESERVICE']._serialized_start=1932
-  _globals['_TYPESERVICE']._serialized_end=2038
-  _globals['_UNITSERVICE']._serialized_start=2040
-  _globals['_UNITSERVICE']._serialized_end=2146
-  _globals['_QUANTITYSERVICE']._serialized_start=2148
-  _globals['_QUANTITYSERVICE']._serialized_end=2273
-  _globals['_PREDICTORINFOSERVICE']._serialized_start=2275
-  _globals['_PREDICTORINFOSERVICE']._serialized_end=2402
+  _globals['_QUERY']._serialized_end=453
+  _globals['_QUERYLINE']._serialized_start=455
+  _globals['_QUERYLINE']._serialized_end=582
+  _globals['_TARGET']._serialized_start=584
+  _globals['_TARGET']._serialized_end=690
+  _globals['_PREDICTTYPESREQUEST']._serialized_start=692
+  _globals['_PREDICTTYPESREQUEST']._serialized_end=768
+  _globals['_PREDICTTYPESRESPONSE']._serialized_start=771
+  _globals['_PREDICTTYPESRESPONSE']._serialized_end=912
+  _globals['_TYPERESULT']._serialized_start=914
+  _globals['_TYPERESULT']._serialized_end=1015
+  _globals['_TYPEPREDICTION']._serialized_start=1017
+  _globals['_TYPEPREDICTION']._serialized_end=1076
+  _globals['_PREDICTUNITSREQUEST']._serialized_start=1078
+  _globals['_PREDICTUNITSREQUEST']._serialized_end=1154
+  _globals['_PREDICTUNITSRESPONSE']._serialized_start=1157
+  _globals['_PREDICTUNITSRESPONSE']._serialized_end=1287
+  _globals['_UNITRESULT']._serialized_start=1289
+  _globals['_UNITRESULT']._serialized_end=1390
+  _globals['_UNITPREDICTION']._serialized_start=1392
+  _globals['_UNITPREDICTION']._serialized_end=1431
+  _globals['_PREDICTQUANTITIESREQUEST']._serialized_start=1433
+  _globals['_PREDICTQUANTITIESREQUEST']._serialized_end=1514
+  _globals['_PREDICTQUANTITIESRESPONSE']._serialized_start=1516
+  _globals['_PREDICTQUANTITIESRESPONSE']._serialized_end=1616
+  _globals['_QUANTITYRESULT']._serialized_start=1618
+  _globals['_QUANTITYRESULT']._serialized_end=1727
+  _globals['_QUANTITYPREDICTION']._serialized_start=1730
+  _globals['_QUANTITYPREDICTION']._serialized_end=1991
+  _globals['_GETPREDICTORINFOREQUEST']._serialized_start=1993
+  _globals['_GETPREDICTORINFOREQUEST']._serialized_end=2018
+  _globals['_GETPREDICTORINFORESPONSE']._serialized_start=2020
+  _globals['_GETPREDICTORINFORESPONSE']._serialized_end=2092
+  _globals['_TYPESERVICE']._serialized_start=2094
+  _globals['_TYPESERVICE']._serialized_end=2200
+  _globals['_UNITSERVICE']._serialized_start=2202
+  _globals['_UNITSERVICE']._serialized_end=2308
+  _globals['_QUANTITYSERVICE']._serialized_start=2310
+  _globals['_QUANTITYSERVICE']._serialized_end=2435
+  _globals['_PREDICTORINFOSERVICE']._serialized_start=2437
+  _globals['_PREDICTORINFOSERVICE']._serialized_end=2564
 # @@protoc_insertion_point(module_scope)

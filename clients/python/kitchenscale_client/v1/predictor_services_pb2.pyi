@@ -34,6 +34,10 @@ class Query(_message.Message):
     TIMEOUT_SECONDS_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     TRACEPARENT_FIELD_NUMBER: _builtins.int
+    PIECES_FIELD_NUMBER: _builtins.int
+    YIELD_NAME_FIELD_NUMBER: _builtins.int
+    LANGUAGE_FIELD_NUMBER: _builtins.int
+    CUES_FIELD_NUMBER: _builtins.int
     title: _builtins.str
     """The dish, as plain text."""
     servings: _builtins.float
@@ -44,6 +48,14 @@ class Query(_message.Message):
     """The id of the caller's request, for the predictor's logs."""
     traceparent: _builtins.str
     """The W3C trace context of the caller's request, if it is being traced."""
+    pieces: _builtins.float
+    """The yield, as so many of `yield_name`. Servings come before it."""
+    yield_name: _builtins.str
+    """What the yield counts, such as "cookies" or "ml"."""
+    language: _builtins.str
+    """The recipe's language, as an ISO 639-1 code."""
+    cues: _builtins.str
+    """What the method says of the whole recipe: cues such as "pan:9 x", with a tab between them."""
     @_builtins.property
     def tags(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The tags, as plain text."""
@@ -67,15 +79,23 @@ class Query(_message.Message):
         timeout_seconds: _builtins.float | None = ...,
         request_id: _builtins.str = ...,
         traceparent: _builtins.str = ...,
+        pieces: _builtins.float | None = ...,
+        yield_name: _builtins.str = ...,
+        language: _builtins.str = ...,
+        cues: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_servings", b"_servings", "_timeout_seconds", b"_timeout_seconds", "servings", b"servings", "timeout_seconds", b"timeout_seconds"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_pieces", b"_pieces", "_servings", b"_servings", "_timeout_seconds", b"_timeout_seconds", "pieces", b"pieces", "servings", b"servings", "timeout_seconds", b"timeout_seconds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_servings", b"_servings", "_timeout_seconds", b"_timeout_seconds", "lines", b"lines", "request_id", b"request_id", "servings", b"servings", "tags", b"tags", "targets", b"targets", "timeout_seconds", b"timeout_seconds", "title", b"title", "traceparent", b"traceparent"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_pieces", b"_pieces", "_servings", b"_servings", "_timeout_seconds", b"_timeout_seconds", "cues", b"cues", "language", b"language", "lines", b"lines", "pieces", b"pieces", "request_id", b"request_id", "servings", b"servings", "tags", b"tags", "targets", b"targets", "timeout_seconds", b"timeout_seconds", "title", b"title", "traceparent", b"traceparent", "yield_name", b"yield_name"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__pieces: _TypeAlias = _typing.Literal["pieces"]  # noqa: Y015
+    _WhichOneofArgType__pieces: _TypeAlias = _typing.Literal["_pieces", b"_pieces"]  # noqa: Y015
     _WhichOneofReturnType__servings: _TypeAlias = _typing.Literal["servings"]  # noqa: Y015
     _WhichOneofArgType__servings: _TypeAlias = _typing.Literal["_servings", b"_servings"]  # noqa: Y015
     _WhichOneofReturnType__timeout_seconds: _TypeAlias = _typing.Literal["timeout_seconds"]  # noqa: Y015
     _WhichOneofArgType__timeout_seconds: _TypeAlias = _typing.Literal["_timeout_seconds", b"_timeout_seconds"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__pieces) -> _WhichOneofReturnType__pieces | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__servings) -> _WhichOneofReturnType__servings | None: ...
     @_typing.overload
@@ -94,6 +114,7 @@ class QueryLine(_message.Message):
     AMOUNT_FIELD_NUMBER: _builtins.int
     HEADING_FIELD_NUMBER: _builtins.int
     UNPLACED_FIELD_NUMBER: _builtins.int
+    CUES_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The ingredient, less its amount."""
     unit: _units_pb2.Unit.ValueType
@@ -104,6 +125,8 @@ class QueryLine(_message.Message):
     """The line is a heading."""
     unplaced: _builtins.bool
     """The line's position in the list says nothing."""
+    cues: _builtins.str
+    """What the method says of this line: cues such as "verb:sprinkle", with a tab between them."""
     def __init__(
         self,
         *,
@@ -112,10 +135,11 @@ class QueryLine(_message.Message):
         amount: _builtins.float = ...,
         heading: _builtins.bool = ...,
         unplaced: _builtins.bool = ...,
+        cues: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "heading", b"heading", "name", b"name", "unit", b"unit", "unplaced", b"unplaced"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "cues", b"cues", "heading", b"heading", "name", b"name", "unit", b"unit", "unplaced", b"unplaced"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -488,6 +512,9 @@ class QuantityPrediction(_message.Message):
     LIKELIEST_PROBABILITIES_FIELD_NUMBER: _builtins.int
     TAIL_PROBABILITY_FIELD_NUMBER: _builtins.int
     EXTRAPOLATED_FIELD_NUMBER: _builtins.int
+    SIZE_CONFLICT_FIELD_NUMBER: _builtins.int
+    SURPRISES_FIELD_NUMBER: _builtins.int
+    FIRST_AMOUNT_FIELD_NUMBER: _builtins.int
     median: _builtins.float
     """The point estimate."""
     low: _builtins.float
@@ -498,6 +525,12 @@ class QuantityPrediction(_message.Message):
     """The probability of an amount at least as far out as `Target.observed`, on its side of the median."""
     extrapolated: _builtins.bool
     """The servings lay outside the range trained, so the answer was scaled linearly."""
+    size_conflict: _builtins.bool
+    """The known amounts do not fit the servings or the yield, and were followed."""
+    surprises: _builtins.bytes
+    """With `Target.observed`: for each of a run of bins, 50 to a decade, -10 ln(probability)."""
+    first_amount: _builtins.float
+    """The amount at the centre of the first bin in `surprises`."""
     @_builtins.property
     def likeliest_amounts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
         """The likeliest amounts, likeliest first."""
@@ -516,10 +549,13 @@ class QuantityPrediction(_message.Message):
         likeliest_probabilities: _abc.Iterable[_builtins.float] | None = ...,
         tail_probability: _builtins.float | None = ...,
         extrapolated: _builtins.bool = ...,
+        size_conflict: _builtins.bool = ...,
+        surprises: _builtins.bytes = ...,
+        first_amount: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_tail_probability", b"_tail_probability", "tail_probability", b"tail_probability"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_tail_probability", b"_tail_probability", "extrapolated", b"extrapolated", "high", b"high", "likeliest_amounts", b"likeliest_amounts", "likeliest_probabilities", b"likeliest_probabilities", "low", b"low", "median", b"median", "tail_probability", b"tail_probability"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_tail_probability", b"_tail_probability", "extrapolated", b"extrapolated", "first_amount", b"first_amount", "high", b"high", "likeliest_amounts", b"likeliest_amounts", "likeliest_probabilities", b"likeliest_probabilities", "low", b"low", "median", b"median", "size_conflict", b"size_conflict", "surprises", b"surprises", "tail_probability", b"tail_probability"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__tail_probability: _TypeAlias = _typing.Literal["tail_probability"]  # noqa: Y015
     _WhichOneofArgType__tail_probability: _TypeAlias = _typing.Literal["_tail_probability", b"_tail_probability"]  # noqa: Y015

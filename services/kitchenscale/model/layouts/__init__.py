@@ -3,10 +3,11 @@
 from kitchenscale.errors import SetupError
 from kitchenscale.model.bundle import Bundle
 from kitchenscale.model.layouts.layout import Layout
+from kitchenscale.model.layouts.lines import LINES
 from kitchenscale.model.layouts.paper import PAPER
 from kitchenscale.model.layouts.word_pieces import WORD_PIECES
 
-LAYOUTS = {layout.name: layout for layout in (WORD_PIECES, PAPER)}
+LAYOUTS = {layout.name: layout for layout in (LINES, WORD_PIECES, PAPER)}
 
 
 def layout_of(bundle: Bundle) -> Layout:

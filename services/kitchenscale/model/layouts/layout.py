@@ -46,3 +46,4 @@ class Layout:
     pad: Callable[[Sequence[Any], int, int], Tensors]  # rows, with the multiples to which length and targets round up
     sample_row: Callable[[int], Row]  # of a given length; for warm-up, probes and export
     decode_quantities: QuantityDecoder
+    fp32_modules: bool = False  # whatever the bundle's precision, which is then that of its feature table

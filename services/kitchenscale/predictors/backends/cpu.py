@@ -1,6 +1,7 @@
-"""The CPU back end."""
+"""The CPU back ends."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Sequence
 
 from kitchenscale.model.layouts.layout import Layout, LogProbabilities, Row
@@ -10,6 +11,40 @@ from kitchenscale.predictors.backends.sessions import cpu_session
 
 _MOST_THREADS = 8  # by default: one Python process cannot keep more busy
 _MOST_THREADS_FOR_A_ROW = 4  # beyond this, a row is too little work to share
+
+
+def _streams(hardware: Hardware) -> int:
+    return hardware.threads or min(usable_cpus(), _MOST_THREADS)
+
+
+class CpuBatchBackend(Backend):
+    """Runs padded fp32 batches, one on each thread.
+
+    A row is padded by its own length alone, so that its sums run in the same order whatever its batch-mates.
+    """
+
+    device, precision = "cpu", "fp32"
+    default_token_budget = 512
+    length_step: int = 4
+
+    def __init__(self, task: str, layout: Layout, graph: bytes, hardware: Hardware) -> None:
+        super().__init__(task, layout, cpu_session(graph, 1))
+        self.streams = _streams(hardware)
+
+    def run(self, rows: Sequence[Row]) -> list[LogProbabilities]:
+        by_length: defaultdict[int, list[int]] = defaultdict(list)
+        for index, row in enumerate(rows):
+            by_length[row.length + -row.length % self.length_step].append(index)
+        outputs: dict[int, LogProbabilities] = {}
+        for indexes in by_length.values():
+            tensors = self._layout.pad([rows[index] for index in indexes], self.length_step, 1)
+            outputs.update(zip(indexes, self._infer(self._session, tensors), strict=True))
+        self._real.inc(sum(row.length for row in rows))
+        self._padding.inc(sum(-row.length % self.length_step for row in rows))
+        return [outputs[index][: len(row.targets)] for index, row in enumerate(rows)]
+
+    def _warm_up(self, token_budget: int) -> None:
+        self._infer(self._session, self._layout.pad([self._layout.sample_row(SHORT_ROW)], 1, 1))
 
 
 class CpuBackend(Backend):
@@ -23,7 +58,7 @@ class CpuBackend(Backend):
 
     def __init__(self, task: str, layout: Layout, graph: bytes, precision: str, hardware: Hardware) -> None:
         super().__init__(task, layout, cpu_session(graph, 1))
-        self.precision, self.streams = precision, hardware.threads or min(usable_cpus(), _MOST_THREADS)
+        self.precision, self.streams = precision, _streams(hardware)
         # The type module has its step to itself. The other two run at once, perhaps on the same cores.
         first = task == "type"
         share = self.streams // 2 if hardware.shared_cores and not first else self.streams

@@ -16,6 +16,29 @@ def to_fp16(module: bytes) -> bytes:
     return bytes(halved.SerializeToString())
 
 
+def layers_to_fp16(module: bytes) -> bytes:
+    """Halves only the encoder's layers. The line layout's sums on log amounts, around them, need fp32."""
+    model = onnx.load_from_string(module)
+    graph, nodes = model.graph, list(model.graph.node)
+    entry = next(node.input[0] for node in nodes if node.op_type == "Attention")
+    last = [node for node in nodes if node.op_type.endswith("LayerNormalization")][-1]
+    halved, casts = {entry}, {}
+    for node in nodes[: nodes.index(last) + 1]:
+        if halved.isdisjoint(node.input):
+            continue
+        for at, name in enumerate(node.input):
+            is_mask = node.op_type == "Attention" and at > 2
+            if name and not is_mask and (name == entry or name not in halved):
+                node.input[at] = f"{name}_fp16"
+                casts[name] = helper.make_node("Cast", [name], [node.input[at]], to=onnx.TensorProto.FLOAT16)
+        halved.update(filter(None, node.output))
+    result, last.output[0] = last.output[0], f"{last.output[0]}_fp16"
+    graph.node.extend([*casts.values(), helper.make_node("Cast", last.output[:1], [result], to=onnx.TensorProto.FLOAT)])
+    del graph.value_info[:]
+    _sort(graph)
+    return bytes(model.SerializeToString())
+
+
 def dequantize(graph: GraphProto) -> None:
     """Undo the three patterns that ONNX Runtime's dynamic quantizer writes."""
     stored = {tensor.name: tensor for tensor in graph.initializer}

@@ -43,17 +43,15 @@ def cpu_session(graph: bytes, threads: int = 1, spinning: bool = False) -> Any:
     return _session(graph, threads, ["CPUExecutionProvider"], spinning)
 
 
-def cuda_session(graph: bytes, precision: str, memory_mb: int) -> Any:
-    """Runs the module in fp16, whatever its stored `precision`. Raises SetupError if CUDA cannot be had."""
+def cuda_session(graph: bytes, memory_mb: int) -> Any:
+    """Raises SetupError if CUDA cannot be had."""
     if not has_gpu():
         raise SetupError("CUDA cannot be had: no NVIDIA driver with a GPU was found")
     if _CUDA not in onnxruntime.get_available_providers():
         raise SetupError("CUDA cannot be had: the CPU build of ONNX Runtime is installed, not onnxruntime-gpu")
-    from kitchenscale.predictors.backends.fp16 import to_fp16  # onnx is slow to import, and a CPU never needs it
-
     _preload_libraries()
     arena = {"gpu_mem_limit": memory_mb << 20, "arena_extend_strategy": "kSameAsRequested"}
-    session = _session(graph if precision == "fp16" else to_fp16(graph), 1, [(_CUDA, arena)])
+    session = _session(graph, 1, [(_CUDA, arena)])
     if session.get_providers()[0] != _CUDA:
         raise SetupError("CUDA cannot be had: its libraries did not load; install KitchenScale with its cuda extra")
     return session

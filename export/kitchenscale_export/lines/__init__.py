@@ -1,0 +1,1 @@
+"""The line layout: one position for each ingredient line."""
