@@ -83,6 +83,10 @@ PASTES = {
         "Jump to Recipe\n1x 2x 3x\n2 cups flour\n★★★★★\nmilk",
         [("", None, [473, "milk"], 0)],
     ),
+    "an advertisement in a bare list": (
+        "Toast\n\n2 slices bread\nAdvertisement\n1 egg\n10 g butter",
+        [("Toast", None, [2, 1, 10], 0)],
+    ),
     "a title with a number": (
         "3 Bean Chili\nServes 4\n\n400 g beans\n1 onion",
         [("3 Bean Chili", 4, [400, 1], 0)],
@@ -208,7 +212,8 @@ def test_servings_and_pieces_are_both_kept():
     ["2 salmon portions", "6 gingerbread people", "serving spoon of yoghurt", "portions of rice", "2 star anise",
      "sugar 100g", "50 g fat", "2 x 400 g tins tomatoes", "cooking oil", "baking powder", "top sirloin, trimmed",
      "stir fry sauce", "chickpeas, soaked for 8 hours", "Salt and pepper to taste.", "mix of herbs", "1 cup",
-     "water at 40°C", "5 minute rice", "Total yoghurt", "tips of asparagus", "Oil for the pan", "Cool Whip"],
+     "water at 40°C", "5 minute rice", "Total yoghurt", "tips of asparagus", "Oil for the pan", "Cool Whip",
+     "Diet Coke", "warm water (110°F)", "set honey", "scoop vanilla ice cream", "Whisk eggs"],
 )  # fmt: skip
 def test_an_ingredient_is_not_taken_for_something_else(line):
     (record,) = read(f"Supper\nServes 4\n\n2 eggs\n{line}\n1 onion")

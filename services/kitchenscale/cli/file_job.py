@@ -91,11 +91,15 @@ def run_file_job(
         writer = WRITERS[kind](Layout(terminal, weighed, single=len(first) == 1))
         remaining = _remaining(output, chain(first, records))
         answers = stack.enter_context(closing(answer_records(remaining, patient(one), many and patient(many))))
+        set_aside = 0
         for record, result in answers:
             entry = writer.entry(output.progress.done + 1, record, result)
             output.add(record, entry and _before_entry(writer, output) + entry, refused=result is None)
             advance(output.progress.done)
             report(inputs, record)
+            set_aside += len(record.set_aside)
+        if set_aside and not writer.shows_set_aside:
+            tell(f"{set_aside:,} lines were set aside as no part of a recipe: --format json lists them")
         output.write(writer.closing if output.progress.size else writer.opening + writer.closing)
     return exit_status(output.progress.done, output.progress.refused)
 

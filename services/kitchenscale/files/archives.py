@@ -5,22 +5,16 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import IO, NamedTuple
+from typing import IO
 
 from kitchenscale.errors import InvalidInput
 from kitchenscale.files import limits
 from kitchenscale.files.decoding import GZIP
 from kitchenscale.files.limits import MEMBER_BYTES, at_most
-from kitchenscale.files.source import Source, suffix_of
+from kitchenscale.files.source import Member, Source, suffix_of
 
-SUFFIXES = (".zip", ".paprikarecipes")
+_NESTED = (".zip", ".paprikarecipes")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, OverflowError, RuntimeError)
-
-
-class Member(NamedTuple):
-    name: str
-    source: Source | None = None  # none if it is not wanted, or cannot be read
-    error: str = ""
 
 
 class _PastLimit(InvalidInput):
@@ -46,10 +40,6 @@ class _Allowance:
             at_most("the archive", self.unpacked, self.most_bytes, "bytes once unpacked")
         except InvalidInput as error:
             raise _PastLimit(str(error)) from None
-
-
-def is_zip(source: Source) -> bool:
-    return source.start.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 
 @contextmanager
@@ -86,7 +76,7 @@ def _members(
         name = entry.filename
         try:
             source = _unpack(archive, entry, allowance) if wanted(name) else None
-            if not (source and suffix_of(name) in SUFFIXES):
+            if not (source and suffix_of(name) in _NESTED):
                 yield Member(name, source)
                 continue
             with source.seekable() as stream, open_zip(stream) as inner:

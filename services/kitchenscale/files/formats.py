@@ -1,66 +1,56 @@
 """The table of formats. Finds a file's own, and reads its recipes one at a time."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator
+from importlib import import_module
 from io import BufferedReader
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kitchenscale.errors import InvalidInput
-from kitchenscale.files import (
-    archives,
-    cooklang,
-    csv_files,
-    front_matter,
-    json_files,
-    mealmaster,
-    pages,
-    recipemd,
-    text,
-    workbooks,
-)
 from kitchenscale.files.limits import REFUSALS_IN_A_ROW
 from kitchenscale.files.records import Record, refusal
-from kitchenscale.files.source import Source, suffix_of
+from kitchenscale.files.source import Member, Source, suffix_of
 
 
 class Format(NamedTuple):
-    recognises: Callable[[Source], bool]
-    read: Callable[[Source], Iterator[Record]]
+    """A module of this package, imported on first use, and the names of its functions of a Source."""
+
+    module: str
+    read: str  # gives the records
     suffixes: tuple[str, ...] = ()
+    recognises: str = ""  # tells a text format by its opening, whatever its suffix
+    magic: bytes = b""  # a pattern for a binary format's first bytes, which alone decide: a CSV may be called ".xls"
+
+    def fits(self, source: Source) -> bool:
+        if self.magic:
+            return bool(re.match(self.magic, source.start, re.S))
+        return bool(self.recognises and self.function(self.recognises)(source)) or source.suffix in self.suffixes
+
+    def function(self, name: str) -> Any:
+        return getattr(import_module(f"kitchenscale.files.{self.module}"), name)
 
 
-def _read_zip(source: Source) -> Iterator[Record]:
-    with source.seekable() as stream, archives.open_zip(stream) as archive:
-        held, size = set(archive.namelist()), stream.seek(0, os.SEEK_END)
-        if "word/document.xml" in held:
-            raise InvalidInput("this is a Word file: save it as plain text")
-        if held & workbooks.MARKS:
-            archives.check_unpacked_size(archive, size)
-            yield from workbooks.read_sheets(stream)
-        else:
-            yield from read_members(archives.members(archive, size, holds_recipes))
+_ZIP, _OLD_EXCEL = rb"PK(?:\x03\x04|\x05\x06)", rb"\xd0\xcf\x11\xe0"
+_BUNDLED_PAGE = rb"bplist00|(?:From|MIME-Version): .*multipart/related"
 
-
-# In the order that they are tried: the first whose content or suffix fits reads the file.
+# In the order that they are tried. What fits none is text.
 FORMATS = {
-    "zip": Format(archives.is_zip, _read_zip, archives.SUFFIXES),
-    "workbook": Format(workbooks.is_old_workbook, workbooks.read_workbook, (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")),
-    "mhtml": Format(pages.is_bundled_page, pages.read_bundled_page, (".mhtml", ".mht", ".webarchive")),
-    "html": Format(pages.is_page, pages.read_page, (".html", ".htm", ".xhtml")),
-    "jsonl": Format(json_files.is_json_lines, json_files.read_json_lines),
-    "json": Format(
-        json_files.is_json, json_files.read_json, (".json", ".jsonld", ".jsonl", ".ndjson", ".paprikarecipe")
-    ),
-    "mealmaster": Format(mealmaster.is_mealmaster, mealmaster.read_mealmaster, (".mmf", ".mm")),
-    "cooklang": Format(cooklang.is_cooklang, cooklang.read_cooklang, (".cook",)),
-    "markdown": Format(front_matter.has_front_matter, front_matter.read_markdown),
-    "recipemd": Format(recipemd.is_recipemd, recipemd.read_recipemd),
-    "csv": Format(csv_files.is_table, csv_files.read_csv, (".csv", ".tsv")),
-    "text": Format(lambda _: True, text.read_text, (".txt", ".text", ".md", ".markdown")),
+    "zip": Format("formats", "read_zip", (".zip", ".paprikarecipes"), magic=_ZIP),
+    "workbook": Format("workbooks", "read_workbook", (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), magic=_OLD_EXCEL),
+    "mhtml": Format("pages", "read_bundled_page", (".mhtml", ".mht", ".webarchive"), magic=_BUNDLED_PAGE),
+    "jsonl": Format("json_files", "read_json_lines", (), "is_json_lines"),
+    "json": Format("json_files", "read_json", (".json", ".jsonld", ".jsonl", ".ndjson", ".paprikarecipe"), "is_json"),
+    "html": Format("pages", "read_page", (".html", ".htm", ".xhtml"), "is_page"),
+    "mealmaster": Format("mealmaster", "read_mealmaster", (".mmf", ".mm"), "is_mealmaster"),
+    "cooklang": Format("cooklang", "read_cooklang", (".cook",), "is_cooklang"),
+    "markdown": Format("front_matter", "read_markdown", (), "has_front_matter"),
+    "recipemd": Format("recipemd", "read_recipemd", (), "is_recipemd"),
+    "csv": Format("csv_files", "read_csv", (".csv", ".tsv"), "is_table"),
+    "text": Format("text", "read_text", (".txt", ".text", ".md", ".markdown")),
 }
 INPUT_FORMATS = ("auto", *FORMATS)
-_BY_CONTENT_ALONE = ("zip", "workbook", "mhtml")  # a CSV is often saved as ".xls"
 _SUFFIXES = {suffix for each in FORMATS.values() for suffix in each.suffixes}
 _PICTURES = {".jpg", ".jpeg", ".png", ".webp", ".gif", ".svg", ".avif", ".heic"}
 _NOTE_NAMES = 5
@@ -73,7 +63,8 @@ def read_recipes(stream: BufferedReader, name: str = "", input_format: str = "au
 
 def _read(source: Source, input_format: str = "auto") -> Iterator[Record]:
     record, refused = None, 0
-    for record in FORMATS[_detect(source) if input_format == "auto" else input_format].read(source):
+    chosen = FORMATS[_detect(source) if input_format == "auto" else input_format]
+    for record in chosen.function(chosen.read)(source):
         refused = 0 if record.recipe else refused + 1
         if refused > REFUSALS_IN_A_ROW:
             raise InvalidInput(f"more than {REFUSALS_IN_A_ROW:,} records in a row are no recipes, which is the limit")
@@ -83,11 +74,22 @@ def _read(source: Source, input_format: str = "auto") -> Iterator[Record]:
 
 
 def _detect(source: Source) -> str:
-    return next(
-        name
-        for name, about in FORMATS.items()
-        if about.recognises(source) or (source.suffix in about.suffixes and name not in _BY_CONTENT_ALONE)
-    )
+    return next((name for name, about in FORMATS.items() if about.fits(source)), "text")
+
+
+def read_zip(source: Source) -> Iterator[Record]:
+    """A workbook, or an archive of files in any of the formats."""
+    from kitchenscale.files import archives, workbooks
+
+    with source.seekable() as stream, archives.open_zip(stream) as archive:
+        held, size = set(archive.namelist()), stream.seek(0, os.SEEK_END)
+        if "word/document.xml" in held:
+            raise InvalidInput("this is a Word file: save it as plain text")
+        if held & workbooks.MARKS:
+            archives.check_unpacked_size(archive, size)
+            yield from workbooks.read_sheets(stream)
+        else:
+            yield from read_members(archives.members(archive, size, holds_recipes))
 
 
 def _is_litter(name: str) -> bool:
@@ -104,7 +106,7 @@ def holds_recipes(name: str) -> bool:
     return suffix_of(name) in _SUFFIXES and not is_about_the_rest and not _is_litter(name)
 
 
-def read_members(members: Iterable[archives.Member], input_format: str = "auto") -> Iterator[Record]:
+def read_members(members: Iterable[Member], input_format: str = "auto") -> Iterator[Record]:
     """The recipes of many files. A file that cannot be read is a refused record, and those passed over are named."""
     last, passed_over = None, []
     try:
@@ -124,7 +126,7 @@ def read_members(members: Iterable[archives.Member], input_format: str = "auto")
     yield last._replace(notes=(*last.notes, *notes))
 
 
-def _read_member(member: archives.Member, input_format: str) -> Iterator[Record]:
+def _read_member(member: Member, input_format: str) -> Iterator[Record]:
     try:
         if member.error:
             raise InvalidInput(member.error)

@@ -21,6 +21,7 @@ _LONGEST_LIST = 200_000  # characters; Python's parser needs hundreds of bytes f
 _ENTITY = r"&#?\w{1,8}"
 _BARE_COMMA = re.compile(r"[^\d\s],\S|\d,[^\d\s]")
 _AMOUNT_AFTER_COMMA = re.compile(r"[^\W\d], ?[\d¼-¾][\d/., ]{0,6}[^\W\d]{1,20} ?[^\W\d]")
+_ENGLISH_FIRST = sorted(LANGUAGES, key=lambda code: code != "en")  # each grammar takes a while to load
 _KNOWN = {*names.NAME, *names.VALUE, *names.UNITS, *names.NOTE, *names.FOOD}
 
 
@@ -42,14 +43,14 @@ def join_line(quantity: object, unit: str, name: str, note: str = "") -> str:
 def _states_amount(text: str) -> bool:
     if any(character.isnumeric() for character in text):
         return True
-    return any(read_line(f"{text} xyz", language).kind is Kind.GIVEN for language in LANGUAGES)  # "a pinch"
+    return any(read_line(f"{text} xyz", language).kind is Kind.GIVEN for language in _ENGLISH_FIRST)  # "a pinch"
 
 
 def is_unit(text: object) -> bool:
     """Whether a field's text is a unit of weight or volume, in any language."""
     if not isinstance(text, str) or not 0 < len(text) < 24:
         return False
-    return any(unit_named(text, language) not in (None, "piece") for language in LANGUAGES)
+    return any(unit_named(text, language) not in (None, "piece") for language in _ENGLISH_FIRST)
 
 
 def split_list(text: str) -> list[object] | None:

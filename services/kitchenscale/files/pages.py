@@ -30,13 +30,8 @@ def is_page(source: Source) -> bool:
     return bool(_OPENING.match(source.opening)) and bool(re.search(r"</\w|<html|<!doctype", source.opening, re.I))
 
 
-def is_bundled_page(source: Source) -> bool:
-    """A page saved as one file with its pictures: Chrome's MHTML, or Safari's web archive."""
-    is_mime = re.match(rb"From: |MIME-Version: ", source.start) and b"multipart/related" in source.start
-    return bool(is_mime) or source.start.startswith(b"bplist00")
-
-
 def read_bundled_page(source: Source) -> Iterator[Record]:
+    """A page saved as one file with its pictures: Chrome's MHTML, or Safari's web archive."""
     import email
     import plistlib
 

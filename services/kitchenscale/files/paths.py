@@ -7,10 +7,9 @@ from io import BufferedReader
 from pathlib import Path
 
 from kitchenscale.errors import InvalidInput
-from kitchenscale.files.archives import Member
 from kitchenscale.files.formats import holds_recipes, read_members, read_recipes
 from kitchenscale.files.records import Record, refusal
-from kitchenscale.files.source import Source
+from kitchenscale.files.source import Member, Source
 
 STANDARD_INPUT = "-"
 

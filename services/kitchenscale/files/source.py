@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from itertools import chain
 from pathlib import PurePath
-from typing import IO
+from typing import IO, NamedTuple
 
 from kitchenscale.errors import InvalidInput
 from kitchenscale.files.decoding import damage_named, read_pieces, unzipped
@@ -81,3 +81,11 @@ class Source:
                     at_most("an archive that is piped or gzipped", copy.tell(), ARCHIVE_BYTES, "bytes")
             copy.seek(0)
             yield copy
+
+
+class Member(NamedTuple):
+    """A file in a folder or an archive."""
+
+    name: str
+    source: Source | None = None  # none if it is not wanted, or cannot be read
+    error: str = ""

@@ -20,10 +20,6 @@ from kitchenscale.files.tables import HEADER_ROWS, NO_HEADER, TableRow, read_row
 MARKS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}  # a zip with one of these is a workbook
 
 
-def is_old_workbook(source: Source) -> bool:
-    return source.start.startswith(b"\xd0\xcf\x11\xe0")
-
-
 def read_workbook(source: Source) -> Iterator[Record]:
     with source.seekable() as stream:
         yield from read_sheets(stream)

@@ -71,6 +71,11 @@ def is_duration(folded: str) -> bool:
     return bool(patterns().has_duration.search(folded) and patterns().duration.fullmatch(folded))
 
 
+def is_nutrient(text: str) -> bool:
+    """Such as "fat 12g". Only its place tells "salt 2g" from an ingredient."""
+    return bool(patterns().nutrient.fullmatch(fold(text)))
+
+
 def is_label(text: str) -> bool:
     """Whether it is a label alone, whose value may be on the next line."""
     return bool(patterns().label.fullmatch(fold(text)))

@@ -18,6 +18,7 @@ _LINK = re.compile(r"!?\[([^\[\]]{0,200})\]\([^()]{0,300}\)?")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)?")
 _AMOUNT_FIRST = re.compile(r"\d(?!\d?(?:st|nd|rd|th|[eè]re|[eè]me|er|[º°ª]) )")
 _HASHTAGS = re.compile(r"(?:#[^\W\d]\w{0,40}+ ?){2,30}")
+_BRACKETS = re.compile(r"\([^()]*\)?")
 _HEAT = re.compile(r"\d ?(?:°|degrees|grad|degres|gradi|graus)")
 _SENTENCE_END = re.compile(r"(?:[^\W\d]{3}|[\d)]|°[CF]?) ?(?:[.!…]|\.\.\.)$")
 _SENTENCE_WORDS, _PROSE_WORDS = 8, 14
@@ -146,7 +147,7 @@ def _role(line: Line, language: str) -> Role:
 def _gives_an_order(text: str, language: str, surely: bool) -> bool:
     """`surely` asks for more than a verb, since a number stands before it."""
     language = language if language in LANGUAGES else "en"
-    folded = fold(text)
+    folded = fold(_BRACKETS.sub("", text))  # "warm water (110°F)" is no step
     said = _WORD.findall(folded)
     if not said or not folded[:1].isalpha() or text.endswith(":"):
         return False
@@ -162,7 +163,8 @@ def _gives_an_order(text: str, language: str, surely: bool) -> bool:
         is_listed = "," in text or not phrases("within_ingredients", language).isdisjoint(said[:3])
         return joined or is_timed or ((is_sentence or names_several) and not is_listed)
     ends_in_verb = len(said) > 1 and said[-1] in phrases("last_verbs", language)
-    return ends_in_verb and phrases("not_after", language).isdisjoint(said[-4:]) and not surely
+    is_remark = "," in text and len(said) < 8 and not is_sentence  # "Möhren, in Scheiben schneiden"
+    return ends_in_verb and not is_remark and phrases("not_after", language).isdisjoint(said[-4:]) and not surely
 
 
 def ends_sentence(text: str) -> bool:
@@ -172,7 +174,7 @@ def ends_sentence(text: str) -> bool:
 
 def _is_prose(text: str, kind: Kind) -> bool:
     """An ingredient may be long, but its length is in brackets and clauses."""
-    count = len(re.sub(r"\([^()]*\)", "", text).split())
+    count = len(_BRACKETS.sub("", text).split())
     if count >= 2 * _PROSE_WORDS or text.endswith("!"):
         return True
     if text.endswith("?") or re.search(r"[a-z]{5}[.!?] ?[^\W\d]{2}", text):

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from kitchenscale.files.ingredients import is_unit
 from kitchenscale.files.pastes import lines
 from kitchenscale.files.pastes.furniture import is_label
 from kitchenscale.files.pastes.lines import Line, Role
+from kitchenscale.reading import unit_named
 
 _GAP = 3  # blank lines, or a stepper's "+" and "-", that may stand between the halves
 
@@ -63,7 +63,12 @@ def _with_amounts(pasted: list[Line], language: str) -> Iterator[Line]:
 
 def _is_part(line: Line) -> bool:
     is_step_number = line.role is Role.NUMBER and (not line.bare[0].isdigit() or line.bare.endswith((".", ")")))
-    return (line.role in (Role.NUMBER, *lines.ITEMS) and not is_step_number) or is_unit(line.bare)
+    return (line.role in (Role.NUMBER, *lines.ITEMS) and not is_step_number) or _is_unit(line)
+
+
+def _is_unit(line: Line) -> bool:
+    """Alone, "cups" and "grams" are also a site's buttons."""
+    return line.role is Role.CLUTTER and unit_named(line.bare) is not None
 
 
 def _has_own_amount(line: Line) -> bool:

@@ -4,14 +4,14 @@ import re
 from enum import Enum, auto
 
 from kitchenscale.files.ingredients import heading, split_list
-from kitchenscale.files.pastes.furniture import Facts, closing_yield, patterns
+from kitchenscale.files.pastes.furniture import Facts, closing_yield, is_nutrient
 from kitchenscale.files.pastes.lines import ITEMS, Line, Role, ends_sentence
-from kitchenscale.files.pastes.splitting import opens_list, run_from
-from kitchenscale.files.pastes.titles import may_be_title, title_among
+from kitchenscale.files.pastes.opening import list_start
+from kitchenscale.files.pastes.splitting import run_from
+from kitchenscale.files.pastes.titles import title_among
 from kitchenscale.files.records import Record, to_record
-from kitchenscale.reading import fold, is_discretionary, read_servings
+from kitchenscale.reading import is_discretionary, read_servings
 
-_LISTED = (*ITEMS, Role.SUBHEADING)
 _SENTENCES = (Role.STEP, Role.PROSE)
 
 
@@ -22,75 +22,12 @@ class _Part(Enum):
 
 
 def read_recipe(lines: list[Line], language: str) -> Record:
-    start = _list_start(lines)
+    start = list_start(lines)
     recipe = _Recipe(lines, language)
     recipe.read_head(lines[:start])
     for at in range(start, len(lines)):
         recipe.read(at)
     return recipe.finish()
-
-
-def _list_start(lines: list[Line]) -> int:
-    """The Ingredients heading, unless a list stands above it; or else the first ingredient after the title."""
-    shown = [at for at, line in enumerate(lines) if line.role in _LISTED and not _in_notes(lines, at)]
-    headed = next((at for at, line in enumerate(lines) if line.role is Role.INGREDIENTS), len(lines))
-    above = [at for at in shown if at < headed]
-    if headed < len(lines) and not any(opens_list(lines, at) for at in above[1:]):
-        return headed
-    if shown and _is_title_of(lines, shown[0]):
-        shown = shown[1:]
-    solid = next((at for at in shown if opens_list(lines, at)), None)
-    if solid is None:
-        return shown[0] if shown else len(lines)
-    start = solid
-    for at in reversed([at for at in shown if at < solid]):  # back to where the run of the list begins
-        if any(line.role is not Role.BLANK for line in lines[at + 1 : start]):
-            break
-        start = at
-    return start if len([at for at in shown if at < start]) < 3 or _has_clutter(lines[:start]) else shown[0]
-
-
-def _has_clutter(lines: list[Line]) -> bool:
-    return any(line.role is Role.CLUTTER for line in lines)
-
-
-def _in_notes(lines: list[Line], at: int) -> bool:
-    """Whether a heading such as "Nutrition" or "Equipment" stands above, with no blank line between."""
-    for line in reversed(lines[max(0, at - 24) : at]):
-        if line.role in (Role.BLANK, Role.NOTES, Role.INGREDIENTS):
-            return line.role is Role.NOTES and (not line.rest or _is_nutrient(lines[at]))
-    return False
-
-
-def _is_nutrient(line: Line) -> bool:
-    return bool(patterns().nutrient.fullmatch(fold(line.bare)))
-
-
-def _is_title_of(lines: list[Line], at: int) -> bool:
-    """With no Ingredients heading, the first such line is the title only if something sets it apart."""
-    line, below = lines[at], lines[at + 1 :]
-    later = [each for each in below if each.role in _LISTED]
-    if not later or any(each.facts.title or (each.role is Role.STEP and may_be_title(each)) for each in lines[:at]):
-        return False
-    if line.text.startswith("# ") or below[0].role in (Role.FACT, Role.RULE, Role.CLUTTER, Role.PROSE):
-        return line.role is not Role.AMOUNT or may_be_title(line) or below[0].role is Role.FACT
-    if not may_be_title(line) or (any(each.role is Role.FACT for each in lines[:at]) and below[0].role in ITEMS):
-        return False
-    if below[0].role is Role.BLANK:
-        is_double_spaced = len(later) > 1 and all(each.role is Role.BLANK for each in below[::2])
-        return not is_double_spaced or _stands_out(line, below, later)
-    return _stands_out(line, below, later)
-
-
-def _stands_out(line: Line, below: list[Line], later: list[Line]) -> bool:
-    """It lacks the list's bullets, or it opens a whole recipe and the amounts begin below it."""
-    if line.role is Role.SUBHEADING:
-        return later[0].role is Role.SUBHEADING
-    shown = next(each for each in below if each.role is not Role.BLANK)
-    if later[0].bulleted or later[0].role is Role.SUBHEADING or shown.role in (Role.FACT, Role.CLUTTER):
-        return True
-    has_method = any(each.role in (Role.STEP, Role.METHOD) for each in below)
-    return line.role is Role.PLAIN and line.bare[0].isupper() and has_method and later[0].role is Role.AMOUNT
 
 
 class _Recipe:
@@ -102,7 +39,7 @@ class _Recipe:
         self._directions: list[str] = []
         self._aside: list[str] = []
         self._last_method = max((at for at, line in enumerate(lines) if line.role is Role.METHOD), default=-1)
-        items = [line for line in lines if line.role is Role.AMOUNT and not _is_nutrient(line)]
+        items = [line for line in lines if line.role is Role.AMOUNT and not is_nutrient(line.bare)]
         self._bulleted = len(items) > 1 and all(line.bulleted for line in items[:8])
 
     def read_head(self, head: list[Line]) -> None:
@@ -127,6 +64,8 @@ class _Recipe:
             self._directions.append(line.text)  # "Cook 20 minutes"
         elif self._part is _Part.LIST and line.role is Role.NUMBER and line.bare[-1].isalpha():
             self._ingredients.append(line.text)  # the answer will say that it names no ingredient
+        elif self._part is _Part.LIST and line.role is Role.FACT and self._is_named_like_a_label(at):
+            self._ingredients.append(line.text)
         elif line.role in (Role.BLANK, Role.RULE, Role.FACT, Role.CLUTTER, Role.NUMBER):
             self._note(line)
         elif self._part is _Part.LIST:
@@ -138,6 +77,12 @@ class _Recipe:
             self._step(line)
         else:
             self._note(line)
+
+    def _is_named_like_a_label(self, at: int) -> bool:
+        """Among ingredients, "Diet Coke" is one more."""
+        line, beside = self._lines[at], self._lines[max(0, at - 1) : at + 2]
+        has_no_value = not line.facts.yields and not re.search(r"[:#\d]", line.text)
+        return has_no_value and any(each.role in ITEMS for each in beside)
 
     def _enter(self, line: Line) -> None:
         self._facts.append(line.facts)
@@ -184,7 +129,8 @@ class _Recipe:
         """In a list it is a wordy ingredient, a remark, or the first step of a method that has no heading."""
         line, has_heading = self._lines[at], at < self._last_method
         in_the_list = has_heading or (following is not None and following.role is Role.AMOUNT)
-        is_like_the_rest = line.bulleted if self._bulleted else line.role is Role.PROSE and line.text[-1].isalnum()
+        is_phrase = line.text[-1].isalnum() and (line.role is Role.PROSE or len(line.bare.split()) < 4)
+        is_like_the_rest = line.bulleted if self._bulleted else is_phrase
         if in_the_list and is_like_the_rest and self._ingredients:
             self._ingredients.append(line.text)
         elif line.role is Role.PROSE and (in_the_list or not self._ingredients):
@@ -221,7 +167,9 @@ class _Recipe:
 
     def _resumes_list(self, at: int) -> bool:
         """Ingredients after a method or a note: two amounts in a row, or one under a subheading."""
-        run = [line for line in run_from(self._lines, at)[:4] if self._part is _Part.METHOD or not _is_nutrient(line)]
+        run = [
+            line for line in run_from(self._lines, at)[:4] if self._part is _Part.METHOD or not is_nutrient(line.bare)
+        ]
         if not run or run[0] is not self._lines[at] or run[0].bare.endswith("."):
             return False
         amounts = [line for line in run if line.role is Role.AMOUNT and not line.bare.endswith(".")]

@@ -36,7 +36,7 @@ def run_from(lines: list[Line], at: int) -> list[Line]:
     for line in lines[at : at + _LOOK_AHEAD]:
         if line.role in (*ITEMS, Role.SUBHEADING):
             run.append(line)
-        elif line.role is not Role.BLANK:
+        elif line.role not in (Role.BLANK, Role.CLUTTER):
             break
     return run
 

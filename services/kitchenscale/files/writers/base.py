@@ -24,6 +24,7 @@ class Writer(ABC):
     opening = ""
     between = ""  # two entries
     closing = ""
+    shows_set_aside = False
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout

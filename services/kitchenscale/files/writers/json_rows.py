@@ -53,11 +53,14 @@ def _recipe_fields(record: Record, result: Result | None) -> dict[str, Any]:
 
 
 class JsonLinesWriter(Writer):
+    shows_set_aside = True
+
     def entry(self, number: int, record: Record, result: Result | None) -> str:
         return as_json(_recipe_fields(record, result)) + "\n"
 
 
 class JsonWriter(Writer):
+    shows_set_aside = True
     opening, between, closing = "[\n", ",\n", "\n]\n"
 
     def entry(self, number: int, record: Record, result: Result | None) -> str:

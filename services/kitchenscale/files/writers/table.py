@@ -11,6 +11,8 @@ _SET_ASIDE_SHOWN = 200  # characters
 
 
 class TableWriter(Writer):
+    shows_set_aside = True
+
     def entry(self, number: int, record: Record, result: Result | None) -> str:
         if result is None:
             return ""
