@@ -30,6 +30,7 @@ def test_cooklangs_front_matter():
     [
         ("Add @milk{1/0%l}.", "not valid Cooklang: Division by zero"),
         ("---\ntitle: [a\n---\n@milk", "not valid YAML"),
+        ("---\na: " + "[" * 999 + "\n---\n@milk", "200 brackets"),
         ("---\na: &x [1]\nb: *x\n---\n@milk", "alias"),
     ],
 )

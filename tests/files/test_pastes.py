@@ -87,6 +87,22 @@ PASTES = {
         "Toast\n\n2 slices bread\nAdvertisement\n1 egg\n10 g butter",
         [("Toast", None, [2, 1, 10], 0)],
     ),
+    "a scale button in the facts": (
+        "Chili\nCook Time: 1 hour Yield: 6 servings 1x Method: Stovetop\nIngredients\nUnits US M\n1 lb beef",
+        [("Chili", 6, [454], 0)],
+    ),
+    "a step that begins with an amount": (
+        "Loaf\n\n3 bananas\n2 cups flour\n\nHeat the oven.\n1 cup of the flour goes in first.\nBake.",
+        [("Loaf", None, [3, 473], 3)],
+    ),
+    "numbered steps with no verb": (
+        "Recipe: Fried rice\n- 2 cups rice\n- 2 eggs\n\n1. Rice goes in\n2. Eggs next",
+        [("Fried rice", None, [473, 2], 2)],
+    ),
+    "an answer in a chat": (
+        "Here is one for you:\n\n### Pasta\n\n**Serves:** 2\n\n#### Ingredients:\n- **200 g** pasta\n- salt",
+        [("Pasta", 2, [200, "salt"], 0)],
+    ),
     "a title with a number": (
         "3 Bean Chili\nServes 4\n\n400 g beans\n1 onion",
         [("3 Bean Chili", 4, [400, 1], 0)],

@@ -37,6 +37,17 @@ def test_a_unit_is_found_wherever_the_table_has_it(table):
     assert amounts(only(table, "a.csv")) == amounts(only(table)) == [500]
 
 
+def test_a_column_of_units_wins_over_the_headers():
+    assert amounts(only("ingredient,Amount (g),unit\nflour,200,\nmilk,1,l\n")) == [200, 1000]
+
+
+@pytest.mark.parametrize(
+    "said", [{"qty": 500, "UOM": "g"}, {"grams": 500}, {"amount_in_kg": 0.5}, {"amount": {"value": 500, "unit": "g"}}]
+)
+def test_a_unit_is_found_wherever_an_object_has_it(said):
+    assert amounts(only(json.dumps({"ingredients": [{"name": "flour"} | said]}))) == [500]
+
+
 def test_columns_that_were_not_used_are_named_once():
     first, second = read("title,ingredients,Supplier,Cost (£)\nA,salt,x,1\nB,salt,x,2\n")
     assert (first.notes, second.notes) == (('these columns were not used: "Supplier", "Cost (£)"',), ())

@@ -20,8 +20,9 @@ TOTAL_GRAMS = ("totalgrams",)
 
 LINE = ("line", "ingredientline")
 NAME = ("ingredient", "ingredientname", "name", "item", "itemname", "product", "foodname", "food")
-VALUE = ("value", "quantity", "qty", "amount", "amt", "ingredientquantity", "ingredientamount", "weight", "volume")
-UNITS = ("unit", "units", "unittext", "uom", "unitofmeasure", "unitofmeasurement", "unitname", "ingredientunit",
+VALUE = ("value", "quantity", "qty", "amount", "amt", "ingredientquantity", "ingredientamount", "weight", "volume",
+         "count")  # fmt: skip
+UNITS = ("unit", "units", "unittext", "uom", "um", "unitofmeasure", "unitofmeasurement", "unitname", "ingredientunit",
          "measure", "measurement")  # fmt: skip
 NOTE = ("note", "preparation", "prep")
 FOOD = ("foodid", "food")

@@ -7,7 +7,7 @@ from typing import Any
 from kitchenscale.errors import InvalidInput
 from kitchenscale.files import fields as names
 from kitchenscale.files.fields import first, keyed
-from kitchenscale.files.limits import MARKUP_CHARACTERS
+from kitchenscale.files.limits import FRONT_MATTER_BRACKETS, MARKUP_CHARACTERS, at_most
 from kitchenscale.files.records import Record, to_record
 from kitchenscale.files.source import Source
 from kitchenscale.files.text import read_pasted
@@ -21,6 +21,7 @@ def split(text: str) -> tuple[dict[str, Any], str]:
     parts = _FENCE.split(text.lstrip(), 2)
     if len(parts) < 3 or parts[0]:
         return {}, text
+    at_most("the front matter", parts[1].count("[") + parts[1].count("{"), FRONT_MATTER_BRACKETS, "brackets")
     import yaml
 
     try:

@@ -22,6 +22,7 @@ _ENTITY = r"&#?\w{1,8}"
 _BARE_COMMA = re.compile(r"[^\d\s],\S|\d,[^\d\s]")
 _AMOUNT_AFTER_COMMA = re.compile(r"[^\W\d], ?[\d¼-¾][\d/., ]{0,6}[^\W\d]{1,20} ?[^\W\d]")
 _ENGLISH_FIRST = sorted(LANGUAGES, key=lambda code: code != "en")  # each grammar takes a while to load
+_QUANTITY_IN = re.compile(rf"^(?:{'|'.join(names.VALUE)})(?:in)?")
 _KNOWN = {*names.NAME, *names.VALUE, *names.UNITS, *names.NOTE, *names.FOOD}
 
 
@@ -108,13 +109,26 @@ def _ingredient(fields: Fields) -> Any:
     if line is None and not text_of(name):
         raise InvalidRecipe("an ingredient must be text, or an object with a line or a name")
     food = first(fields, names.FOOD)
-    pinned = food if isinstance(food, str) and (line is not None or first(fields, names.NAME[:-1])) else ""
-    entry = _from_parts(fields, text_of(name)) if line is None else line
+    is_pin = isinstance(food, str) and first(fields, (*names.LINE, *names.NAME[:-1]))  # alone, it is the name
+    pinned = food if is_pin else ""
+    entry = _from_parts(_with_quantity(fields), text_of(name)) if line is None else line
     if not pinned:
         return entry
     if isinstance(entry, Ingredient):
         return Ingredient(entry.name, entry.value, entry.unit, food=pinned)
     return Ingredient(line=entry, food=pinned)
+
+
+def _with_quantity(fields: Fields) -> Fields:
+    """A quantity may be an object with its unit, or have the unit in its field's name: "grams", "amount_ml"."""
+    value = first(fields, names.VALUE)
+    if isinstance(value, Mapping):
+        return {name: each for name, each in fields.items() if name not in names.VALUE} | keyed(value)
+    for name, each in fields.items() if value is None else ():
+        unit = unit_named(_QUANTITY_IN.sub("", name)) if type(each) in (int, float) and len(name) > 1 else None
+        if unit not in (None, "piece"):
+            return {**fields, "value": each, "unit": unit}
+    return fields
 
 
 def _from_parts(fields: Fields, name: str) -> str | Ingredient:

@@ -10,6 +10,7 @@ EMPTY_ROWS = 1_100_000  # in a row; a few more than a sheet has
 RECIPE_LINES = 10_000
 REFUSALS_IN_A_ROW = 10_000
 MARKUP_CHARACTERS = 256 * 1024  # of one Cooklang or RecipeMD recipe, or of front matter
+FRONT_MATTER_BRACKETS = 200  # YAML's parser slows with each that is open
 
 JSON_CHARACTERS = 64 * MIB  # of a value that is read whole
 JSON_CONTAINERS = 2_000_000

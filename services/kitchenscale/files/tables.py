@@ -129,7 +129,8 @@ def _contents(columns: list[Column], values: list[str]) -> tuple[dict[str, str],
         cells = groups[column.number]
         if value and column.name not in cells:
             cells[column.name] = value
-            cells |= {"unit": column.unit} if column.unit and not value[-1].isalpha() else {}
+            if column.unit and not value[-1].isalpha():
+                cells["measurement"] = column.unit  # the last of a unit's names, so that a column of units wins
     cells = groups.pop(0, {})
     if len(spread) > 1:
         return cells, [value for value in spread if value], True

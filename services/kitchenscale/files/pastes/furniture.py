@@ -12,6 +12,7 @@ from kitchenscale.files.words import phrases, words
 from kitchenscale.reading import Kind, fold, read_line
 
 _SEPARATOR = re.compile(r" ?[|•·] ?| [-/] (?!\d{1,3}(?: |$))")
+_SCALE = re.compile(r" 1x(?= |$)")  # a site's button, as in "Yield: 6 servings 1x"
 _COUNT = r"\d{1,4}(?:[.,]\d{1,2})?"
 _LONGEST_VALUE = 80  # characters
 
@@ -91,6 +92,7 @@ def closing_yield(text: str, language: str) -> tuple[str, Facts | None]:
 
 def read_facts(text: str, language: str) -> Facts | None:
     """What a line such as "Prep 10 | Cook 20 | Serves 4" says. None if it is no such line."""
+    text = _SCALE.sub("", text)
     if (whole := _fact(text, language)) and (whole.title or whole.tags) and not _SEPARATOR.search(text):
         return whole
     parts = [piece for part in _SEPARATOR.split(text) for piece in _at_labels(part.strip()) if piece]

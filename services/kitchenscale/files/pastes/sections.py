@@ -128,7 +128,9 @@ class _Recipe:
     def _read_sentence(self, at: int, following: Line | None) -> None:
         """In a list it is a wordy ingredient, a remark, or the first step of a method that has no heading."""
         line, has_heading = self._lines[at], at < self._last_method
-        in_the_list = has_heading or (following is not None and following.role is Role.AMOUNT)
+        in_the_list = has_heading or bool(
+            following and following.role is Role.AMOUNT and not ends_sentence(following.bare)
+        )
         is_phrase = line.text[-1].isalnum() and (line.role is Role.PROSE or len(line.bare.split()) < 4)
         is_like_the_rest = line.bulleted if self._bulleted else is_phrase
         if in_the_list and is_like_the_rest and self._ingredients:
@@ -140,11 +142,13 @@ class _Recipe:
             self._step(line)
 
     def _opens_method(self, at: int, following: Line | None) -> bool:
-        """A short step with an unknown verb: it has a full stop or a gap above it that the ingredients lack."""
+        """A short step with an unknown verb: unlike the ingredients, it has a number, a full stop or a gap above."""
         line = self._lines[at]
         before_steps = following is not None and following.role in _SENTENCES
         if line.role is Role.SUBHEADING:
             return before_steps
+        if re.match(r"1[.)] ", line.text) and not re.match(r"\d+[.)] ", self._ingredients[-1]):
+            return line.role is Role.PLAIN and self._lines[at - 1].role is not Role.SUBHEADING
         if ends_sentence(line.bare) and not any(map(ends_sentence, self._ingredients[-3:])):
             is_worded = line.bare[0].isupper() and len(line.bare.split()) > 2 and "," not in line.bare
             return (

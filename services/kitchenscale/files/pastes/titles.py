@@ -29,6 +29,8 @@ def title_among(head: list[Line]) -> Line | None:
     candidates = [line for line in shown if may_be_title(line)]
     if marked := [line for line in candidates if line.text.startswith("# ")]:
         return marked[0]
+    if headings := [line for line in candidates if line.text.startswith("##")]:
+        return headings[0]
     counts = Counter(line.bare.casefold() for line in candidates)
     if repeated := [line for line in candidates if counts[line.bare.casefold()] > 1]:
         return max(repeated, key=lambda line: len(line.bare))
