@@ -45,6 +45,8 @@ class Endless(io.RawIOBase):
         ("a.txt", "", "x", "1,048,576 characters"),
         ("a.txt", "", " ", "blank characters|1,048,576 characters"),
         ("a.mmf", "MMMMM Meal-Master\n", "      1 c  Flour\n", "10,000 lines"),
+        ("a.mmf", "", "chatter\n", "10,000 lines in a row"),
+        ("a.json", "[", '{"@id": 1},', "10,000 nodes in a row"),
         ("a.cook", "", "@salt ", "262,144 characters"),
         ("a.md", "# A\n\n---\n\n", "- *1* egg\n", "262,144 characters"),
         ("a.html", "<html>", "x", "33,554,432 characters"),
@@ -55,6 +57,11 @@ def test_an_endless_file_is_refused_by_a_named_limit(name, start, again, cause):
     with pytest.raises(InvalidInput, match=cause):
         all(read_recipes(io.BufferedReader(endless), name))
     assert endless.given < 70 * limits.MIB
+
+
+@pytest.mark.parametrize("field", ["ingredients", "recipeIngredient"])
+def test_a_recipe_of_too_many_entries(field):
+    assert "more than 10,000 entries" in read(json.dumps({field: ["salt"] * 10_001}))[0].error
 
 
 def test_a_page_of_too_many_tags():

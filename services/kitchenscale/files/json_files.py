@@ -7,7 +7,14 @@ from collections.abc import Iterator
 from kitchenscale.errors import InvalidInput
 from kitchenscale.files.decoding import PADDING
 from kitchenscale.files.json_shapes import records_in
-from kitchenscale.files.limits import JSON_CHARACTERS, JSON_CONTAINERS, JSON_ITEMS, LINE_CHARACTERS, at_most
+from kitchenscale.files.limits import (
+    JSON_CHARACTERS,
+    JSON_CONTAINERS,
+    JSON_ITEMS,
+    LINE_CHARACTERS,
+    REFUSALS_IN_A_ROW,
+    at_most,
+)
 from kitchenscale.files.records import Record, refusal, to_record
 from kitchenscale.files.source import Source
 
@@ -58,16 +65,24 @@ def _skip_line(pieces: Iterator[str], place: str) -> None:
 
 def read_json(source: Source) -> Iterator[Record]:
     """Objects, or arrays of them. An array is read an element at a time."""
-    text = _Text(source.pieces())
+    passed_over = 0
+    for place, value in _values(_Text(source.pieces())):
+        records = records_in(place, value)
+        passed_over = 0 if records else passed_over + 1
+        at_most("the JSON", passed_over, REFUSALS_IN_A_ROW, "nodes in a row that are no recipes")
+        yield from records
+
+
+def _values(text: "_Text") -> Iterator[tuple[str, object]]:
     while opening := text.peek():
         if opening != "[":
-            yield from records_in(f"line {text.line}", text.value())
+            yield f"line {text.line}", text.value()
             continue
         text.skip()
         count = 0
         while text.peek() != "]":
             count += 1
-            yield from records_in(f"item {count}, line {text.line}", text.value())
+            yield f"item {count}, line {text.line}", text.value()
             if text.peek() == ",":
                 text.skip()
             elif text.peek() != "]":

@@ -7,7 +7,7 @@ from kitchenscale.files import schema_org
 from kitchenscale.files.apps import mealie, paprika, tandoor, themealdb
 from kitchenscale.files.fields import INGREDIENTS, Fields, keyed
 from kitchenscale.files.limits import REFUSALS_IN_A_ROW
-from kitchenscale.files.records import Record, refusal, to_record
+from kitchenscale.files.records import Record, check_lengths, refusal, to_record
 from kitchenscale_client import InvalidRecipe
 
 
@@ -77,7 +77,10 @@ def _shape(fields: Fields) -> Shape | None:
 def _record(place: str, node: Any) -> Record:
     fields = keyed(node)
     try:
-        return to_record(place, shape.convert(fields) if (shape := _shape(fields)) else node)
+        if not (shape := _shape(fields)):
+            return to_record(place, node)
+        check_lengths(fields)
+        return to_record(place, shape.convert(fields))
     except InvalidRecipe as error:
         return refusal(place, error)
     except RecursionError:

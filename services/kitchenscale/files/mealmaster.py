@@ -133,6 +133,7 @@ def _cell(text: str) -> str | None:
 def read_mealmaster(source: Source) -> Iterator[Record]:
     """What stands between recipes, such as a mail's headers, is passed over."""
     draft: _Draft | None = None
+    outside = 0
     for number, raw in enumerate(whole_lines(source.pieces()), 1):
         line = raw.replace("\xa0", " ").expandtabs().rstrip("\n\x1a\x0c ")
         titled = line.lstrip().startswith("Title:") and (draft is None or "title" in draft.fields)
@@ -142,6 +143,8 @@ def read_mealmaster(source: Source) -> Iterator[Record]:
             draft = None
         if draft is None and (starts or titled):
             draft = _Draft(f"line {number}")
+        outside = 0 if draft else outside + 1
+        at_most("the file", outside, RECIPE_LINES, "lines in a row that are in no recipe")
         if draft and not starts:
             draft.add(line)
     if draft:

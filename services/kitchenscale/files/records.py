@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from kitchenscale.files import fields as names
 from kitchenscale.files.fields import Fields, first, keyed, listed, text_of
 from kitchenscale.files.ingredients import read_ingredients
+from kitchenscale.files.limits import RECIPE_LINES
 from kitchenscale.files.quantities import check_cell, read_number
 from kitchenscale_client import InvalidRecipe, Recipe
 
@@ -41,11 +42,18 @@ def to_record(place: str, node: object) -> Record:
     try:
         if first(fields, names.INGREDIENTS) is None:
             raise InvalidRecipe(_no_ingredients(node))
+        check_lengths(fields)
         return Record(place, identity, _recipe(fields, "" if identity is None else str(identity)))
     except InvalidRecipe as error:
         return Record(place, identity, None, str(error))
     except RecursionError:
         return Record(place, identity, None, "the recipe is nested too deeply")
+
+
+def check_lengths(fields: Fields) -> None:
+    for name in (*names.INGREDIENTS, *names.DIRECTIONS, *names.TAGS):
+        if isinstance(entries := fields.get(name), list) and len(entries) > RECIPE_LINES:
+            raise InvalidRecipe(f'"{name}" has more than {RECIPE_LINES:,} entries, which is the limit')
 
 
 def _no_ingredients(node: Mapping[Any, Any]) -> str:
