@@ -21,12 +21,15 @@ with atheris.instrument_imports(include=["kitchenscale", "kitchenscale_client"])
 
     from kitchenscale.engine import AsyncEngine
     from kitchenscale.errors import InvalidInput
-    from kitchenscale.files.formats import INPUT_FORMATS, read_recipes
+    from kitchenscale.files.formats import FORMATS, INPUT_FORMATS, read_recipes
     from kitchenscale.predictors.calls import Call
     from kitchenscale.reading import Kind, read_line, read_servings
     from kitchenscale.web import mapping
     from kitchenscale_client import encoding
     from kitchenscale_client.v1 import recipe_service_pb2 as api
+
+    for about in FORMATS.values():
+        about.function(about.read)  # a module that is imported later is not instrumented
 
 _LINES = ["1½ cups flour", "2 x 400g tins tomatoes", "2-3 (14 oz) cans beans", "1 lb 4 oz beef, plus 2 oz",
           "salt: a pinch", "two and a half dozen eggs", "For the top:", "&frac12; tsp <b>salt</b> ($1.20)",

@@ -154,6 +154,10 @@ PASTES = {
         "# Tea\n- 1 cup water\n- tea\n\n# Toast\n- bread\n- butter",
         [("Tea", None, [237, "tea"], 0), ("Toast", None, ["bread", "butter"], 0)],
     ),
+    "a second recipe with a part's name": (
+        "Oats\nServes 2\n1 cup oats\nmilk\n\n---\n\nDressing\nServes 4\n3 tbsp oil\nvinegar\n\nSauce\nServes 1\ncream",
+        [("Oats", 2, [237, "milk"], 0), ("Dressing", 4, [44, "vinegar"], 0), ("Sauce", 1, ["cream"], 0)],
+    ),
     "two short recipes": (
         "Pancakes\n2 cups flour\n2 eggs\nMix and fry.\n\nOmelette\n3 eggs\n10 g butter\nWhisk and fry.",
         [("Pancakes", None, [473, 2], 1), ("Omelette", None, [3, 10], 1)],

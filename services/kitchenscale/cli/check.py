@@ -4,8 +4,9 @@ from typing import Any
 
 import click
 
-from kitchenscale.cli.file_job import RECIPE_TIMEOUT, file_settings, run_file_job
+from kitchenscale.cli.file_job import file_settings, run_file_job
 from kitchenscale.cli.settings import setting
+from kitchenscale.files.tasks import Question
 
 
 @click.command()
@@ -13,10 +14,4 @@ from kitchenscale.cli.settings import setting
 @file_settings
 def check(**settings: Any) -> int:
     """As fill, and flag the written amounts that are implausible."""
-    return run_file_job(
-        settings,
-        lambda source, options: (
-            lambda recipe: source.check_recipe(recipe, options, timeout=RECIPE_TIMEOUT),
-            lambda recipes: source.complete_recipes(recipes, options, check=True),
-        ),
-    )
+    return run_file_job(settings, Question(check=True))

@@ -2,9 +2,10 @@
 
 import hashlib
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -12,26 +13,26 @@ from typing import Any
 import click
 
 from kitchenscale.cli.connection import chosen_options, connect, option_settings, source_settings
+from kitchenscale.cli.job_workers import MOST_BY_DEFAULT, Workers
 from kitchenscale.cli.progress_bar import progress_bar
-from kitchenscale.cli.settings import Decorator, setting, together
+from kitchenscale.cli.settings import POSITIVE, Decorator, setting, together
 from kitchenscale.cli.stopping import clean_stop, tell
 from kitchenscale.files.formats import INPUT_FORMATS
-from kitchenscale.files.jobs import Many, One, answer_records
+from kitchenscale.files.jobs import in_order
 from kitchenscale.files.outages import Patience
 from kitchenscale.files.output import StreamOutput, open_output
 from kitchenscale.files.paths import STANDARD_INPUT, Inputs
 from kitchenscale.files.records import Record
 from kitchenscale.files.source import suffix_of
+from kitchenscale.files.tasks import Batch, Entry, Question, Task, numbered_batches
 from kitchenscale.files.writers import SUFFIXES, WRITERS, Layout, Writer
-from kitchenscale_client import Options
 from kitchenscale_client.methods import Methods
 
 SOME_REFUSED = 3  # the exit status
-RECIPE_TIMEOUT = 60.0  # seconds
 _PATIENCE, _PATIENCE_AT_FIRST = 300.0, 3.0
 _NEVER_WRITTEN = {".xlsx", ".xls", ".ods", ".zip", ".bz2", ".xz", ".zst", ".html", ".htm", ".xml", ".yaml", ".yml",
                   ".pdf", ".docx", ".parquet", ".cook", ".mmf", ".paprikarecipes"}  # fmt: skip
-_NO_EFFECT_ON_ANSWERS = ("files", "output", "patience", "target", "threads", "token_file", "tls")
+_NO_EFFECT_ON_ANSWERS = ("files", "output", "patience", "processes", "target", "threads", "token_file", "tls")
 
 input_settings = together(
     click.argument("files", type=click.Path(exists=True, allow_dash=True), nargs=-1),
@@ -68,14 +69,17 @@ file_settings = together(
         type=click.FloatRange(0, min_open=True),
         help="Each recipe's weight; the estimates add up to it.",
     ),
+    setting(
+        "--processes",
+        type=POSITIVE,
+        help=f"How many share a large file, with no --target; by the CPU limit, up to {MOST_BY_DEFAULT}, if unset.",
+    ),
     source_settings,
 )
 
 
-def run_file_job(
-    settings: dict[str, Any], calls: Callable[[Methods, Options], tuple[One, Many | None]], weighed: bool = False
-) -> int:
-    """`calls` gives the ways to ask for one recipe and for a batch. The exit status is returned."""
+def run_file_job(settings: dict[str, Any], question: Question) -> int:
+    """The exit status is returned."""
     paths, options = settings["files"] or [STANDARD_INPUT], chosen_options(settings)
     kind = output_format(settings, paths, list(WRITERS))
     inputs = Inputs(paths, settings["input_format"], leave_out=settings["output"])
@@ -83,25 +87,46 @@ def run_file_job(
     typed = STANDARD_INPUT in paths and sys.stdin.isatty()
     with clean_stop(), ExitStack() as stack:
         output = stack.enter_context(opened_output(settings))
-        one, many = calls(stack.enter_context(connect(settings)), options)
-        patient = stack.enter_context(closing(patience(settings)))
+        source = stack.enter_context(connect(settings))
         advance = stack.enter_context(progress_bar(inputs, wanted=not (terminal or typed)))
         records = with_settings(inputs, settings)
         first = list(islice(records, 2))
-        writer = WRITERS[kind](Layout(terminal, weighed, single=len(first) == 1))
+        writer = WRITERS[kind](Layout(terminal, question.weigh, single=len(first) == 1))
         remaining = _remaining(output, chain(first, records))
-        answers = stack.enter_context(closing(answer_records(remaining, patient(one), many and patient(many))))
+        task, batches = Task(question, options, writer), numbered_batches(remaining, output.progress.done + 1)
         set_aside = 0
-        for record, result in answers:
-            entry = writer.entry(output.progress.done + 1, record, result)
-            output.add(record, entry and _before_entry(writer, output) + entry, refused=result is None)
+        for record, entry in stack.enter_context(closing(_entries(task, batches, source, settings))):
+            output.add(record, entry.text and _before_entry(writer, output) + entry.text, refused=bool(entry.error))
             advance(output.progress.done)
-            report(inputs, record)
+            report(inputs, record, entry.error)
             set_aside += len(record.set_aside)
         if set_aside and not writer.shows_set_aside:
             tell(f"{set_aside:,} lines were set aside as no part of a recipe: --format json lists them")
         output.write(writer.closing if output.progress.size else writer.opening + writer.closing)
     return exit_status(output.progress.done, output.progress.refused)
+
+
+def _entries(
+    task: Task, batches: Iterator[Batch], source: Methods, settings: dict[str, Any]
+) -> Generator[tuple[Record, Entry], None, None]:
+    with (
+        closing(patience(settings)) as patient,
+        closing(
+            Workers(partial(task.entries, source, patient), task, settings, _processes(source, settings))
+        ) as workers,
+        closing(in_order(workers, batches, workers.batches_in_flight)) as answers,
+    ):
+        for batch, entries in answers:
+            yield from zip(batch.records, entries, strict=True)
+
+
+def _processes(source: Methods, settings: dict[str, Any]) -> int:
+    """A service, or a GPU, is left to one process."""
+    if settings["target"] or source.get_info().predictors[0].device != "cpu":
+        return 1
+    from kitchenscale.predictors.backends.hardware import usable_cpus
+
+    return int(settings["processes"] or min(usable_cpus(), MOST_BY_DEFAULT))
 
 
 def with_settings(inputs: Inputs, settings: dict[str, Any]) -> Iterator[Record]:
@@ -168,12 +193,12 @@ def patience(settings: dict[str, Any]) -> Patience:
     return Patience(seconds, seconds, tell)
 
 
-def report(inputs: Inputs, record: Record) -> None:
+def report(inputs: Inputs, record: Record, error: str) -> None:
     name = f"{inputs.name}, " if inputs.name else ""
     for note in record.notes:
         tell(f"{inputs.name}: {note}" if inputs.name else note)
-    if record.error:
-        tell(f"{name}{record.place}: {record.error}")
+    if error:
+        tell(f"{name}{record.place}: {error}")
 
 
 def exit_status(total: int, refused: int) -> int:

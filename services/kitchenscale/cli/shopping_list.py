@@ -11,7 +11,6 @@ import click
 
 from kitchenscale.cli.connection import connect, language_setting, region_setting, source_settings
 from kitchenscale.cli.file_job import (
-    RECIPE_TIMEOUT,
     exit_status,
     input_settings,
     opened_output,
@@ -28,6 +27,7 @@ from kitchenscale.errors import InvalidInput
 from kitchenscale.files.outages import Patience
 from kitchenscale.files.paths import STANDARD_INPUT, Inputs
 from kitchenscale.files.records import Record
+from kitchenscale.files.tasks import RECIPE_TIMEOUT
 from kitchenscale.files.writers.shopping import SHOPPING_WRITERS, ShoppingList
 from kitchenscale_client import InvalidRecipe, Options, ShoppingItem, SizedRecipe
 from kitchenscale_client.methods import Methods
@@ -85,7 +85,7 @@ def _at_most(records: Iterator[Record], inputs: Inputs) -> Iterator[Record]:
     for count, record in enumerate(records, 1):
         if count > _MOST_RECIPES:
             raise InvalidInput(f"a shopping list is for at most {_MOST_RECIPES:,} recipes")
-        report(inputs, record)
+        report(inputs, record, record.error)
         yield record
 
 
@@ -118,7 +118,7 @@ def _build(
         try:
             source.weigh_recipe(each.sized.recipe, options, **size, timeout=RECIPE_TIMEOUT)
         except InvalidRecipe as error:
-            report(inputs, each.record._replace(error=str(error), notes=()))
+            report(inputs, each.record._replace(notes=()), str(error))
             return False
         return True
 

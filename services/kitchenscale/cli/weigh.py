@@ -4,8 +4,9 @@ from typing import Any
 
 import click
 
-from kitchenscale.cli.file_job import RECIPE_TIMEOUT, file_settings, run_file_job
+from kitchenscale.cli.file_job import file_settings, run_file_job
 from kitchenscale.cli.sizes import chosen_size, size_settings
+from kitchenscale.files.tasks import Question
 
 
 @click.command()
@@ -16,12 +17,4 @@ def weigh(**settings: Any) -> int:
 
     They are estimates: no basis for a legal label or a medical diet.
     """
-    size = chosen_size(settings)
-    return run_file_job(
-        settings,
-        lambda source, options: (
-            lambda recipe: source.weigh_recipe(recipe, options, **size, timeout=RECIPE_TIMEOUT),
-            None if size else lambda recipes: source.complete_recipes(recipes, options, weigh=True),
-        ),
-        weighed=True,
-    )
+    return run_file_job(settings, Question(weigh=True, size=chosen_size(settings)))

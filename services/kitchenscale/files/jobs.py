@@ -3,6 +3,8 @@
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from typing import TypeVar
 
 from kitchenscale.files.records import Record
 from kitchenscale_client import InvalidRecipe, KitchenScaleError, Recipe, Result
@@ -10,28 +12,39 @@ from kitchenscale_client import InvalidRecipe, KitchenScaleError, Recipe, Result
 One = Callable[[Recipe], Result]
 Many = Callable[[list[Recipe]], list[Result]]
 Answered = tuple[Record, Result | None]
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
 
 _RECIPES, _LINES, _CHARACTERS = 64, 2000, 200_000  # a batch's; far below a server's limits
-_BATCHES_IN_FLIGHT = 3
+BATCHES_IN_FLIGHT = 3
 _THE_RECIPES_OWN_FAULT = ("INVALID_ARGUMENT", "FAILED_PRECONDITION", "INTERNAL")
 
 
 def answer_records(rows: Iterable[Record], one: One, many: Many | None = None) -> Generator[Answered, None, None]:
     """A refused recipe comes back with its row's error set. If the service itself fails, that is raised."""
-    pool = ThreadPoolExecutor(_BATCHES_IN_FLIGHT)
-    pending: deque[Future[list[Answered]]] = deque()
+    with closing(in_order(lambda batch: answer_batch(batch, one, many), batches(rows))) as answers:
+        for _, answered in answers:
+            yield from answered
+
+
+def in_order(
+    work: Callable[[Item], Outcome], items: Iterable[Item], at_once: int = BATCHES_IN_FLIGHT
+) -> Generator[tuple[Item, Outcome], None, None]:
+    """Each item with its outcome. Unlike an executor's `map`, it reads only `at_once` items ahead."""
+    pool = ThreadPoolExecutor(at_once)
+    pending: deque[Future[tuple[Item, Outcome]]] = deque()
     try:
-        for batch in _batches(rows):
-            pending.append(pool.submit(_answer, batch, one, many))
-            if len(pending) == _BATCHES_IN_FLIGHT:
-                yield from pending.popleft().result()
+        for item in items:
+            pending.append(pool.submit(lambda item: (item, work(item)), item))
+            if len(pending) == at_once:
+                yield pending.popleft().result()
         while pending:
-            yield from pending.popleft().result()
+            yield pending.popleft().result()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _batches(rows: Iterable[Record]) -> Iterator[list[Record]]:
+def batches(rows: Iterable[Record]) -> Iterator[list[Record]]:
     batch: list[Record] = []
     lines = characters = 0
     for row in rows:
@@ -47,7 +60,7 @@ def _batches(rows: Iterable[Record]) -> Iterator[list[Record]]:
         yield batch
 
 
-def _answer(batch: list[Record], one: One, many: Many | None) -> list[Answered]:
+def answer_batch(batch: list[Record], one: One, many: Many | None) -> list[Answered]:
     recipes = [row.recipe for row in batch if row.recipe]
     try:
         results = iter(many(recipes) if many and recipes else ())

@@ -203,4 +203,5 @@ class _Recipe:
                 "directions": self._directions,
             },
         )
-        return record._replace(set_aside=tuple(self._aside))
+        unused = [facts.yields[0] for facts in self._facts if facts.servings not in (None, servings)]
+        return record._replace(set_aside=(*self._aside, *unused))

@@ -1,7 +1,7 @@
 """Finds where one recipe of a paste ends and the next begins."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from kitchenscale.files.pastes.lines import ITEMS, Line, Role
 from kitchenscale.files.pastes.titles import may_be_title
@@ -67,7 +67,7 @@ def _follows_rule(lines: list[Line], at: int) -> bool:
     ahead = [line for line in lines[at + 1 : at + _LOOK_AHEAD] if line.role not in (Role.BLANK, Role.CLUTTER)]
     if not ahead or ahead[0].role in (*_ENDS_A_LIST, Role.RULE):
         return False
-    if ahead[0].role is Role.SUBHEADING and not ahead[0].text.startswith("# "):
+    if ahead[0].role is Role.SUBHEADING and not (ahead[0].text.startswith("# ") or _has_own_head(ahead)):
         return False
     for line in ahead:
         if line.role is Role.INGREDIENTS or (line.role in ITEMS and (line is not ahead[0] or len(ahead) == 1)):
@@ -77,10 +77,16 @@ def _follows_rule(lines: list[Line], at: int) -> bool:
     return False
 
 
+def _has_own_head(lines: list[Line]) -> bool:
+    """With a yield under it, "Dressing" is a title and no subheading."""
+    return any(line.facts.yields for line in takewhile(lambda line: line.role not in ITEMS, lines[1:5]))
+
+
 def _is_title(lines: list[Line], at: int, past_list: bool, sized: bool) -> bool:
     """A title stands apart, above a list. Without an Ingredients heading, more must tell it from a subheading."""
     line = lines[at]
-    if not (line.facts.title or may_be_title(line)):
+    is_part_with_yield = line.role is Role.SUBHEADING and sized and _has_own_head(lines[at : at + 5])
+    if not (line.facts.title or may_be_title(line) or is_part_with_yield):
         return False
     if not (past_list or lines[at - 1].role in (Role.BLANK, Role.RULE, Role.CLUTTER)):
         return False

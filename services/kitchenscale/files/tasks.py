@@ -1,0 +1,70 @@
+"""What a job does with each batch of records: asks for the answers, and writes them as text."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, NamedTuple
+
+from kitchenscale.files.jobs import answer_batch, batches
+from kitchenscale.files.outages import Patience
+from kitchenscale.files.records import Record
+from kitchenscale.files.writers import Writer
+from kitchenscale_client import Options, Recipe, Result
+from kitchenscale_client.methods import Methods
+
+RECIPE_TIMEOUT = 60.0  # seconds
+
+
+class Batch(NamedTuple):
+    first: int  # its first record's number, from 1
+    records: list[Record]
+
+
+class Entry(NamedTuple):
+    """One record's part of the output."""
+
+    text: str
+    error: str  # why it was refused, if it was
+
+
+@dataclass(frozen=True)
+class Question:
+    """What is asked of each recipe besides its missing amounts."""
+
+    check: bool = False
+    weigh: bool = False
+    size: dict[str, Any] = field(default_factory=dict)  # servings, pieces or a factor
+
+
+@dataclass(frozen=True)
+class Task:
+    """It can be pickled, for another process to carry out."""
+
+    question: Question
+    options: Options
+    writer: Writer
+
+    def entries(self, source: Methods, patient: Patience, batch: Batch) -> list[Entry]:
+        many = None if self.question.size else patient(partial(self._many, source))  # a batch keeps its sizes
+        answered = answer_batch(batch.records, patient(partial(self._one, source)), many)
+        return [
+            Entry(self.writer.entry(number, record, result), record.error)
+            for number, (record, result) in enumerate(answered, batch.first)
+        ]
+
+    def _one(self, source: Methods, recipe: Recipe) -> Result:
+        if self.question.weigh:
+            return source.weigh_recipe(recipe, self.options, **self.question.size, timeout=RECIPE_TIMEOUT)
+        if self.question.size:
+            return source.rescale_recipe(recipe, self.options, **self.question.size, timeout=RECIPE_TIMEOUT)
+        ask = source.check_recipe if self.question.check else source.complete_recipe
+        return ask(recipe, self.options, timeout=RECIPE_TIMEOUT)
+
+    def _many(self, source: Methods, recipes: list[Recipe]) -> list[Result]:
+        return source.complete_recipes(recipes, self.options, check=self.question.check, weigh=self.question.weigh)
+
+
+def numbered_batches(records: Iterable[Record], first: int) -> Iterator[Batch]:
+    for batch in batches(records):
+        yield Batch(first, batch)
+        first += len(batch)
