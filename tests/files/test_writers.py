@@ -39,6 +39,14 @@ def test_users_text_cannot_steer_a_terminal(engine, kind):
     assert ("\x1b" in text, "[bold]x[/]" in text) == (False, True)
 
 
+def test_json_stays_one_line_of_ascii(engine):
+    recipe = Recipe(["crème\u2028fraîche 🍋"])
+    text = written("jsonl", recipe, engine.complete_recipe(recipe))
+    assert (text.isascii(), json.loads(text)["ingredients"][0]["line"]) == (True, recipe.ingredients[0])
+    refused = WRITERS["jsonl"](Layout()).entry(1, Record("line 1", "\ud800", None, "not text"), None)
+    assert json.loads(refused)["id"] == "\ud800"
+
+
 def test_json_ld_is_safe_in_a_script_tag(engine):
     recipe = replace(TART, directions=["</script>"])
     text = written("jsonld", recipe, engine.complete_recipe(recipe), single=True)
