@@ -90,6 +90,7 @@ def test_a_line_names_its_food(line, food):
         ("nl", "2 rode uien", "red-onion", 310),
         ("nl", "4 lente-uien", "spring-onion", 60),
         ("nl", "6 ansjovisfilets in olijfolie", "anchovy", 24),
+        ("nl", "100 ml ananassap", "pineapple-juice", 105),
         ("nl", "250 g penne", "pasta", 250),
         ("und", "100 g mozzarella", "mozzarella", 100),
     ],

@@ -96,7 +96,8 @@ class Names:
             return (word,)
         for start in range(2, len(word) - _SHORTEST_PART + 1):
             if word[start:] in self.parts:
-                return (*self._known_start(word[:start]), word[start:])
+                shared = word[: start + 1]  # a doubled letter at the joint has been made one
+                return (*(self._known_start(word[:start]) or self._known_start(shared)), word[start:])
         return self._known_start(word) or (word,)
 
     def _known_start(self, word: str) -> tuple[str, ...]:

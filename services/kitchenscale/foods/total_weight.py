@@ -9,7 +9,7 @@ from kitchenscale.foods.table import FoodTable
 from kitchenscale.foods.weighing import weigh
 from kitchenscale.measures.units import COUNT
 
-_ROUNDS = 12  # weighings at most; rules such as that for frying oil make the total not quite linear
+_ROUNDS = 20  # weighings at most; rules such as that for frying oil make the total not quite linear
 _NEAR_ENOUGH = 0.001
 _MOST_STRETCH = 30.0  # as a logarithm
 
@@ -41,13 +41,13 @@ def _fit(table: FoodTable, recipe: FoodRecipe, grams: float, free: set[int]) -> 
         moving = {index: eaten[index] for index in free if eaten.get(index)}
         fixed = sum(eaten.values()) - sum(moving.values())
         if abs(sum(eaten.values()) / grams - 1) < _NEAR_ENOUGH:
-            break
+            return recipe
         if not moving:
             raise InvalidInput(f"no amount is left to estimate, and the lines weigh {fixed:.0f} g, not {grams:g} g")
         if fixed >= grams:
             raise InvalidInput(f"the given amounts already weigh {fixed:.0f} g, which leaves none of {grams:g} g")
         recipe = _scaled(recipe, _factors(moving, grams - fixed, fixed / grams, free))
-    return recipe
+    raise InvalidInput(f"the estimates do not settle at {grams:g} g: give the amount of any oil or salt")
 
 
 def _factors(moving: Mapping[int, float], wanted: float, fixed_share: float, free: set[int]) -> dict[int, float]:
