@@ -8,7 +8,7 @@ from kitchenscale.foods.entries import PLAIN, Entry
 from kitchenscale.foods.grams import Rate
 from kitchenscale.foods.identifying import Identified
 from kitchenscale.foods.recipes import FoodLine, FoodRecipe
-from kitchenscale.foods.terms import PACKS, WHOLES
+from kitchenscale.foods.terms import PACKS, PURPOSES, WHOLES
 from kitchenscale.foods.words import vocabulary_of
 from kitchenscale.measures.units import COUNT, VOLUME, WEIGHT
 
@@ -48,6 +48,7 @@ _LEAST_BRINE_SALT = 50  # g
 _FRYING_FATS = ("lard", "shortening", "ghee", "dripping", "duck-fat")
 _PLAIN_OILS = ("vegetable-oil", "canola-oil", "sunflower-oil", "corn-oil", "peanut-oil")
 _SALTS = ("salt", "kosher-salt", "flaky-salt")
+_DOUBTFUL = ("oil", "fat", "spice")  # may be left behind though the line does not say so
 _MARINATED = ("meat", "fish", "shellfish", "pulse")
 _LIQUIDS = ("water", "stock", "oil", "drink", "alcohol")
 _ALREADY_TRIMMED = frozenset(("peeled", "boneless", "fillet", "chopped", "sliced", "grated", "minced", "mashed",
@@ -98,6 +99,8 @@ def eaten_share(bought: Bought, lines: Collection[Bought], recipe: FoodRecipe) -
 def _by_use(bought: Bought, lines: Collection[Bought], recipe: FoodRecipe) -> Share | None:
     line, entry, said = bought.line, bought.food.entry, bought.food.mention.words
     category = entry.category.name
+    if not (line.heading or category in _DOUBTFUL) and said.isdisjoint(PURPOSES):
+        return None
     if entry.id == "cooking-spray" and bought.grams > _SPRAYED[-1] and (line.estimated or line.type == COUNT):
         return Share("coating", *(grams / bought.grams for grams in _SPRAYED))
     if (category == "oil" or entry.id in _FRYING_FATS) and (taken_up := _frying(bought, lines, recipe)):

@@ -10,7 +10,7 @@ from kitchenscale.foods.identifying import Identified
 from kitchenscale.foods.recipes import FoodLine
 from kitchenscale.foods.terms import FILLS, PACKS, PREPARATIONS, ROUGH_VOLUMES, SIZES, WHOLES
 from kitchenscale.measures.units import VOLUME, WEIGHT
-from kitchenscale.reading import read_line, read_parts
+from kitchenscale.reading import notation, read_line, read_parts
 
 WEIGHED_SPREAD = 0.01
 _AUTHORS_SPREAD = 0.04  # such a weight is often "about"
@@ -48,7 +48,7 @@ def rate_of_line(food: Identified, line: FoodLine, language: str) -> Rate:
         rate = rate._replace(grams=rate.grams * _inches(line.name, language))
     if rate is _A_GRAM or line.estimated or not line.amount or not _MAY_HOLD_A_WEIGHT.search(line.line):
         return rate
-    second = read_parts(line.line, language).second
+    second = read_parts(line.line, language, notation(language).region).second  # as remembered from the answer
     if second is None or second.type != WEIGHT:
         return rate
     return Rate(second.amount / line.amount, _AUTHORS_SPREAD, "author", rate.portion)

@@ -8,7 +8,7 @@ from kitchenscale.foods.entries import Entry
 from kitchenscale.foods.matching import Mention
 from kitchenscale.foods.recipes import FoodLine
 from kitchenscale.foods.table import FoodTable
-from kitchenscale.foods.terms import FORMS, PACKS, ROUGH_VOLUMES
+from kitchenscale.foods.terms import AMOUNT_FORMS, FORMS, PACKS, ROUGH_VOLUMES
 from kitchenscale.measures.units import COUNT, VOLUME
 from kitchenscale.reading import read_line
 
@@ -18,6 +18,8 @@ _TOO_MUCH_FOR_A_SPICE = 62  # ml or g
 _SIGNS_OF_FRESH = frozenset(("fresh", "chopped", "minced", "grated", "sliced", "leaf", "sprig"))
 _SIGNS_OF_DRY = frozenset(("ground", "powder", "granule", "base", "mix"))
 _EITHER_WAY = ({"pepper"}, {"chicken"})  # English names whose food depends on whether it is counted
+_FORM_WORDS = frozenset((*FORMS, "can", "jar"))
+_OF_AMOUNT = frozenset(AMOUNT_FORMS)
 _NOT_IF_FRESH = frozenset(("dried", "canned", "frozen", "soaked"))
 _TRUE_ANYWHERE = frozenset(("boneless", "bone_in", "skinless", "soaked", "low_sodium"))
 
@@ -35,7 +37,7 @@ def identify(table: FoodTable, line: FoodLine, language: str) -> Identified:
     if line.food_id:
         return Identified(table.pinned(line.food_id), "pinned", mention, lead)
     entry = mention.entry or table.unknown
-    if entry.forms:
+    if entry.forms and not (_OF_AMOUNT.isdisjoint(entry.forms) and _says_no_form(mention, lead)):
         said = _forms(line, mention, lead)
         for form in FORMS:
             if form in said and form in entry.forms:
@@ -62,6 +64,10 @@ def _match(entry: Entry, mention: Mention) -> str:
     if mention.stand_in:
         return "similar"
     return "spelling" if mention.misspelt else "name"
+
+
+def _says_no_form(mention: Mention, lead: Set[str]) -> bool:
+    return _FORM_WORDS.isdisjoint(mention.words) and _FORM_WORDS.isdisjoint(lead)
 
 
 def _forms(line: FoodLine, mention: Mention, lead: Set[str]) -> set[str]:

@@ -105,7 +105,7 @@ class Matcher:
             near=near,
             aside=frozenset(_aside(clauses, place)) or _NONE,
             words=every,
-            portions=tuple(word for word in words if word in _PORTIONS and word in near),
+            portions=tuple(filter((_PORTIONS & near).__contains__, words)),
         )
 
     def _respelt(self, words: list[str], vague: Name | None) -> Name | None:
@@ -138,7 +138,8 @@ class Matcher:
         fallback: tuple[Name | None, int] = None, 0
         for place, clause in enumerate(clauses):
             name = self._names.last_in(clause.words, {*clause.words, *_aside(clauses, place)})
-            if self._vocabulary.head_last and (shared := self._with_shared_noun(clauses[place : place + 2])):
+            choice = self._vocabulary.head_last and place + 1 < len(clauses) and clauses[place + 1].opener == OR
+            if choice and (shared := self._with_shared_noun(clause.words, clauses[place + 1].words)):
                 return shared, place + 1
             if name and not name.fallback:
                 return name, place
@@ -146,11 +147,10 @@ class Matcher:
                 fallback = name, place
         return fallback
 
-    def _with_shared_noun(self, pair: Sequence[Clause]) -> Name | None:
+    def _with_shared_noun(self, first: list[str], second: list[str]) -> Name | None:
         """In "chicken or vegetable stock", the first choice takes its noun from the second."""
-        if len(pair) < 2 or pair[1].opener != OR or len(pair[1].words) < 2:
+        if len(second) < 2:
             return None
-        first, second = pair[0].words, pair[1].words
         joined = [*first, *second[1:]]
         name = self._names.last_in(joined, set(joined))
         if name is None or name.words[-1] in first:

@@ -1,9 +1,9 @@
 """The words that change a line's food or weight. Each language's file in data/languages says how it writes them."""
 
-# In the order in which they apply. The last six follow from the amount, and not from a word.
+# Forms of a food, in the order in which they apply. Those of AMOUNT_FORMS follow from the amount, and not from a word.
+AMOUNT_FORMS = ("spooned", "tablespooned", "poured", "counted", "several", "many")
 FORMS = ("cube", "juice", "zest", "yolk", "canned", "cooked", "soaked", "dried", "ground", "frozen", "fresh",
-         "boneless", "bone_in", "skinless", "fat_free", "light", "lean", "low_sodium",
-         "spooned", "tablespooned", "poured", "counted", "several", "many")  # fmt: skip
+         "boneless", "bone_in", "skinless", "fat_free", "light", "lean", "low_sodium", *AMOUNT_FORMS)  # fmt: skip
 
 # How much heavier than a plain piece or cup, for a food whose row does not say.
 SIZES = {"jumbo": 1.6, "large": 1.35, "medium": 1.0, "small": 0.65, "baby": 0.45}

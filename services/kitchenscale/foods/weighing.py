@@ -90,7 +90,7 @@ def _grams(bought: Bought, factor: float) -> Span:
 def _widened(span: Span, spread: float) -> Span:
     """By a further, independent doubt: their logarithms add in squares."""
     value, low, high = span
-    if not (value and low):
+    if not (value and low and spread):
         return span
     below, above = math.hypot(math.log(value / low), Z80 * spread), math.hypot(math.log(high / value), Z80 * spread)
     return Span(value, value / math.exp(below), value * math.exp(above))
