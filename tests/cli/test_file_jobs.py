@@ -61,7 +61,7 @@ def test_a_stopped_job_resumes_with_no_recipe_lost_or_repeated(tmp_path, remote,
 
 def test_other_input_starts_anew_and_a_second_signal_cannot_hang_the_stop(tmp_path):
     out = tmp_path / "out.jsonl"
-    with half_done(out) as job:
+    with half_done(out, "--processes=1") as job:
         for number in (signal.SIGINT, signal.SIGINT, signal.SIGTERM):
             job.send_signal(number)
         assert job.wait(30) == 130
