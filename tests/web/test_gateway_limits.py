@@ -44,6 +44,7 @@ def test_commas_and_quotes_within_text_are_no_values(stack):
 )
 def test_others_are_answered_while_long_work_goes_on(stack, route, body):
     """A blocked gateway would answer only the few calls that came before the work began."""
+    assert fetch(stack["web"], "/page/orchestrator")[0] == 200  # it is ready
     with ThreadPoolExecutor() as threads:
         long_call, answered = threads.submit(fetch, stack["web"], route, body), 0
         while answered < 10 and not long_call.done():

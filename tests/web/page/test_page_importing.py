@@ -90,7 +90,7 @@ def test_each_paste_is_a_recipe_of_its_own_with_its_method_and_nothing_lost(visi
     assert shown(make(settled(paste(page, GERMAN_PORTAL)), 8)) == ["500 g Linsen", "4 EL Essig", "2 Zwiebeln"]
     assert fields(paste(page, NOTES)) == ["Porridge", "Serves 2", "", "1 cup oats\n2 cups milk"]
     assert recipes(page)[-3:] == ["Linsensalat", "Porridge", "Lemonade"]
-    page.locator("#notices").get_by_role("button", name="Undo").click()
+    page.locator("#undo").click()
     assert recipes(page) == ["Rhubarb Muffins", "Leek and barley broth", "Untitled: flour", "Linsensalat"]
 
 

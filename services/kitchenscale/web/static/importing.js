@@ -4,7 +4,7 @@ import { Latest, call } from "./api.js";
 import { byId } from "./dom.js";
 import { counted, sentence } from "./format.js";
 import { faultText, notify } from "./notices.js";
-import { fieldsOf, nameOf, newRecipe } from "./recipe.js";
+import { fieldsOf, newRecipe } from "./recipe.js";
 import * as store from "./store.js";
 
 const MOST_DETAILS = 5;
@@ -35,8 +35,8 @@ function report(recipes, remarks, otherwise) {
   if (!recipes.length) return notify(otherwise, { details, isFault: true });
   const [first] = recipes;
   const aside = first.setAside.length ? `, and set ${counted(first.setAside.length, "line")} aside` : "";
-  const text = recipes.length > 1 ? `Read ${recipes.length} recipes. The others are under “Your recipes”.` : `Read “${nameOf(first)}”${aside}.`;
-  notify(text, { details, action: UNDO });
+  const text = recipes.length > 1 ? `Read ${recipes.length} recipes. The others are under “Your recipes”.` : `Read the recipe${aside}.`;
+  notify(text, { details, action: UNDO, isBrief: !details.length });
 }
 
 /** The text is kept at once, as it is. It is taken apart by `settlePaste` when the API answers. */

@@ -3,8 +3,10 @@
 import { button, byId, draw, element } from "./dom.js";
 import { sentence } from "./format.js";
 
-/** It stays until the next one, or until it is closed. `action` is { label, run }. */
-export function notify(text, { action, details = [], isFault = false } = {}) {
+const BRIEF = 8000; // ms
+
+/** Unless it `isBrief`, it stays until the next change, or until it is closed. `action` is { label, run }. */
+export function notify(text, { action, details = [], isFault = false, isBrief = false } = {}) {
   const run = () => {
     dismiss();
     byId("recipes").focus({ preventScroll: true });
@@ -14,6 +16,7 @@ export function notify(text, { action, details = [], isFault = false } = {}) {
   const close = button({ class: "plain close", "aria-label": "Close this message", onclick: dismiss }, "×");
   const notice = element("div", { class: isFault ? "notice fault" : "notice" }, words, action && button({ onclick: run }, action.label), close);
   byId("notices").replaceChildren(notice);
+  if (isBrief) setTimeout(() => notice.matches(":hover, :focus-within") || notice.remove(), BRIEF);
 }
 
 export function dismiss() {
