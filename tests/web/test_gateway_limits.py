@@ -37,7 +37,7 @@ def test_commas_and_quotes_within_text_are_no_values(stack):
 @pytest.mark.parametrize(
     ("route", "body"),
     [
-        ("/v1/complete", {"recipe": {"ingredients": ["a"] * 100_000}}),
+        ("/v1/complete", {"recipe": {"ingredients": [*"a" * 100_000, "\ud800"]}}),  # refused at its last line
         ("/v1/read", b"2 cups flour\n" * 4000),
     ],
     ids=["body", "paste"],
