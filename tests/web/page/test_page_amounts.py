@@ -106,7 +106,7 @@ def test_a_flagged_amount_is_mended_in_one_click_at_any_size(visit):
     assert check["suspect"]
     salt = settled(make(page, 20)).locator(".row").nth(3)
     salt.get_by_role("button", name="Change to").click()
-    assert written(page).split("\n")[3] == (check["corrected_line"] or f"{check['expected']['text']} salt")
+    assert written(page).split("\n")[3] == check["corrected_line"] != ""
     expect(salt.locator(".flag")).to_have_count(0)
 
 

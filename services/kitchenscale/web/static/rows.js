@@ -64,8 +64,8 @@ function offer(index, attributes, label, choose) {
 }
 
 function flag(answer, index) {
-  const { check, name } = answer.checked.ingredients[index];
-  const corrected = check.corrected_line || `${check.expected.text} ${name}`;
+  const { check } = answer.checked.ingredients[index];
+  const corrected = check.corrected_line;
   const size = answer.size ? "At the size written, recipes" : "Recipes";
   const words = `${SLIPS[check.slip] ?? "This looks wrong."} ${size} like this use ${likelyRange(check.expected)}.`;
   const mend = offer(index, { class: "mend" }, `Change to “${corrected}”`, () => writeLine(answer, index, corrected));
