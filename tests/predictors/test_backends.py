@@ -1,76 +1,139 @@
 """All of the GPU path that a CPU can run, and the rest where there is a GPU."""
 
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
 import numpy as np
 import onnx
+import onnxruntime
 import pytest
 from tokenizers import Tokenizer
 
 from kitchenscale import Engine
+from kitchenscale.model.bins import BINS
 from kitchenscale.model.bundle import TASKS, TOKENIZER, Bundle, module_file
 from kitchenscale.model.layouts import layout_of
 from kitchenscale.model.queries import Query, QueryLine, Target
 from kitchenscale.model.tokenizer import PieceTokenizer
-from kitchenscale.predictors.backends.cuda import CudaBackend
-from kitchenscale.predictors.backends.fp16 import to_fp16
+from kitchenscale.predictors.backends.cuda import CudaBackend, batch_sizes
+from kitchenscale.predictors.backends.cuda_graphs import GraphSession
+from kitchenscale.predictors.backends.fp16 import layers_to_fp16, to_fp16
 from kitchenscale.predictors.backends.hardware import Hardware, has_gpu, usable_cpus
 from kitchenscale.predictors.backends.loading import load_backend
 from kitchenscale.predictors.backends.sessions import cpu_session
+from support.processes import ROOT
 from support.samples import assorted
 
-LAYOUT = layout_of(Bundle())
+DEFAULT, WORD_PIECES = Bundle(), Bundle(ROOT / "tests/released/files/bundle-1")
 
 
-@pytest.fixture(scope="module")
-def rows():
-    composer = LAYOUT.open_composer(Bundle())
-    lists = [[QueryLine(name) for name in recipe.ingredients] for recipe in assorted(12, given=0)]
-    queries = [Query("Supper", (), 4, lines, [Target(n, "volume") for n in range(len(lines))]) for lines in lists]
+def rows_of(bundle, count=120):
+    """Of many lengths, with and without servings and a known amount, which may be a canteen's."""
+    queries = []
+    for number, recipe in enumerate(assorted(count, given=0)):
+        lines = [QueryLine(name) for name in recipe.ingredients * (1 + number % 7 // 5)]
+        if number % 3:
+            lines[0] = QueryLine(lines[0].name, "g", 37.0 * number)
+        targets = [Target(n, "volume") for n in range(1, len(lines), 1 + number % 4)]
+        queries.append(Query(recipe.title, (), number % 5 * 3, lines, targets))
+    composer = layout_of(bundle).open_composer(bundle)
     return [row for query in queries for row in composer.compose(query)]
 
 
-def distance(ones, others):
-    return np.abs(np.exp(np.concatenate(ones)) - np.exp(np.concatenate(others))).sum(1).mean() / 2
+def as_on_a_gpu(bundle, task, session, token_budget=512):
+    return closing(CudaBackend(task, layout_of(bundle), session, token_budget))
+
+
+def probabilities(outputs):
+    return np.exp(np.concatenate(outputs))[:, :BINS]
+
+
+@pytest.mark.parametrize("bundle", [DEFAULT, WORD_PIECES], ids=["lines", "word pieces"])
+@pytest.mark.parametrize("task", TASKS)
+def test_batch_mates_and_threads_change_no_bit_of_a_rows_output(bundle, task):
+    backend, rows = load_backend(bundle, task, Hardware("cpu", 4)), rows_of(bundle)
+    alone = np.concatenate([backend.run([row])[0] for row in rows])
+    for size in (2, 7, len(rows)):
+        batched = [output for at in range(0, len(rows), size) for output in backend.run(rows[at : at + size])]
+        np.testing.assert_array_equal(np.concatenate(batched), alone)
 
 
 @pytest.mark.parametrize("task", TASKS)
-def test_the_fp16_graph_agrees_with_int8_and_padding_changes_nothing(rows, task):
-    graph = to_fp16(Bundle().read(module_file(task)))
+def test_fp16_layers_replayed_in_padded_batches_give_the_cpus_answers(task):
+    graph, rows = layers_to_fp16(DEFAULT.read(module_file(task))), rows_of(DEFAULT)
+    nodes = onnx.load_from_string(graph).graph.node
+    casts = {node.output[0]: node.attribute[0].i for node in nodes if node.op_type == "Cast"}
+    assert {casts[node.input[1]] for node in nodes if node.op_type == "Attention"} == {onnx.TensorProto.FLOAT16}
+    with as_on_a_gpu(DEFAULT, task, GraphSession(cpu_session(graph), "cpu")) as gpu:
+        halved = probabilities(gpu.run(rows[:3]) + gpu.run(rows[3:]))
+    full = probabilities(load_backend(DEFAULT, task, Hardware("cpu")).run(rows))
+    assert np.mean((halved.cumsum(1) < 0.5).sum(1) == (full.cumsum(1) < 0.5).sum(1)) >= 0.98
+    np.testing.assert_allclose(halved, full, atol=0.01)
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_an_int8_bundle_runs_as_fp16(task):
+    graph, rows = to_fp16(WORD_PIECES.read(module_file(task))), rows_of(WORD_PIECES, 12)
     parsed = onnx.load_from_string(graph).graph
     assert "Attention" in {node.op_type for node in parsed.node}
     assert {tensor.data_type for tensor in parsed.initializer} <= {onnx.TensorProto.FLOAT16, onnx.TensorProto.INT64}
-    padded = CudaBackend(task, LAYOUT, cpu_session(graph), buffers_on="cpu")
-    together = padded.run(rows)
-    assert distance(together, load_backend(Bundle(), task, Hardware("cpu")).run(rows)) < 0.04
-    assert distance(together, [padded.run([row])[0] for row in rows]) < 0.002
+    with as_on_a_gpu(WORD_PIECES, task, cpu_session(graph)) as gpu:
+        together, alone = probabilities(gpu.run(rows)), probabilities([gpu.run([row])[0] for row in rows])
+    int8 = probabilities(load_backend(WORD_PIECES, task, Hardware("cpu")).run(rows))
+    assert np.abs(together - int8).sum(1).mean() / 2 < 0.04
+    assert np.abs(together - alone).sum(1).mean() / 2 < 0.002
 
 
-def test_warm_up_meets_every_length_that_a_batch_can_have(rows):
+@pytest.mark.parametrize("task", TASKS)
+def test_the_gpus_graph_leaves_nothing_for_the_cpu_to_compute_or_copy(tmp_path, task):
+    """Arithmetic on shapes, control flow, and outputs whose size depends on the data all run on the host."""
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+    options.optimized_model_filepath = str(tmp_path / "folded.onnx")
+    onnxruntime.InferenceSession(layers_to_fp16(DEFAULT.read(module_file(task))), options, ["CPUExecutionProvider"])
+    graph = onnx.load(tmp_path / "folded.onnx").graph
+    on_the_host = {"Shape", "Size", "Range", "ConstantOfShape", "NonZero", "Unique", "TopK", "If", "Loop", "Scan"}
+    assert not on_the_host & {node.op_type for node in graph.node}
+    read_on_the_host = [
+        n.input[1:] for n in graph.node if n.op_type in ("Reshape", "Expand", "Slice", "ReduceSum", "CumSum")
+    ]
+    assert {name for names in read_on_the_host for name in names} <= {each.name for each in graph.initializer}
+
+
+def test_there_are_few_shapes():
+    assert batch_sizes(8192, 96) == {
+        16: [1, 4, 16, 64, 256, 512],
+        32: [1, 4, 16, 64, 256],
+        64: [1, 4, 16, 64, 128],
+        96: [1, 4, 16, 64, 85],
+    }
+    assert batch_sizes(1, 16) == {16: [1]}
+
+
+def test_no_caller_meets_a_shape_or_a_thread_that_warm_up_did_not():
     class Watched:
         def __init__(self):
-            self.session, self.shapes = cpu_session(Bundle().read(module_file("type"))), []
+            self.session, self.runs = cpu_session(DEFAULT.read(module_file("type"))), set()
             self.get_inputs = self.session.get_inputs
 
         def run(self, names, inputs):
-            self.shapes.append(inputs["input_ids"].shape)
+            self.runs.add((threading.get_ident(), *(array.shape for array in inputs.values())))
             return self.session.run(names, inputs)
 
-    module = CudaBackend("type", LAYOUT, session := Watched())
-    module.warm_up(512)
-    warmed = {length for _, length in session.shapes}
-    module.run(rows)
-    assert warmed == set(range(CudaBackend.length_step, LAYOUT.longest_row + 1, CudaBackend.length_step))
-    assert session.shapes[-1][1] in warmed
-
-
-@pytest.mark.parametrize("shared_cores", [False, True])
-def test_a_lone_row_gets_its_batchs_answer_on_any_threads(rows, shared_cores):
-    module = load_backend(Bundle(), "quantity", Hardware("cpu", 4, shared_cores=shared_cores))
-    assert distance(module.run(rows), [module.run([row])[0] for row in rows]) == 0
+    session, rows = Watched(), rows_of(DEFAULT)
+    with as_on_a_gpu(DEFAULT, "type", session) as gpu, ThreadPoolExecutor(gpu.streams) as streams:
+        gpu.warm_up()
+        warmed, session.runs = session.runs, set()
+        outputs = streams.map(gpu.run, [rows[-size:] for size in (1, 2, 5, 17, 120)])
+        assert [len(output) for output in outputs] == [1, 2, 5, 17, 120]
+    assert len(session.runs) > 2
+    assert session.runs <= warmed
 
 
 @pytest.mark.parametrize("text", ["Crème  fraîche, (30%)", " ΟΔΟΣ straße ", "a \u0301b\x1fc\td", "豆腐 x" + "y" * 120])
 def test_tokenizing_word_by_word_changes_nothing(text):
-    tokenizer = Tokenizer.from_buffer(Bundle().read(TOKENIZER))
+    tokenizer = Tokenizer.from_buffer(WORD_PIECES.read(TOKENIZER))
     assert (
         list(PieceTokenizer(tokenizer)(text)) == tokenizer.encode(text.upper().casefold(), add_special_tokens=False).ids
     )

@@ -22,16 +22,17 @@ class Device:
         self.batcher = Batcher("test", self._run, "probe", BatchOptions(**settings))
 
     def hold(self):
-        self.batcher.submit("hold", 1, SINGLE)
+        self.batcher.submit(["hold"], [1], SINGLE)
         self._entered.get(timeout=30)
         return self
 
     def put(self, *rows, length=10, call=SINGLE):
-        return [self.batcher.submit(row, length, call) for row in rows]
+        return [self.batcher.submit([row], [length], call) for row in rows]
 
     async def release(self, futures):
         self._gate.set()
-        return await asyncio.gather(*futures, return_exceptions=True)
+        outcomes = await asyncio.gather(*futures, return_exceptions=True)
+        return [each[0] if isinstance(each, list) else each for each in outcomes]
 
     def _run(self, rows):
         if rows == ["hold"]:
@@ -54,7 +55,7 @@ async def device():
 
 
 async def test_a_lone_row_waits_for_nothing(device):
-    assert await device().put("a")[0] == "A"
+    assert await device().put("a")[0] == ["A"]
 
 
 async def test_what_queued_meanwhile_is_one_batch_and_each_gets_its_own_answer(device):
@@ -88,7 +89,7 @@ async def test_each_lane_is_bounded_alone_and_recovers(device):
     with pytest.raises(QueueFull):
         held.put("c", call=BULK)
     assert await held.release(futures + held.put("d")) == ["A", "B", "D"]
-    assert await held.put("e", call=BULK)[0] == "E"
+    assert await held.put("e", call=BULK)[0] == ["E"]
 
 
 async def test_dead_work_never_reaches_the_device(device):
@@ -105,6 +106,14 @@ async def test_only_the_culprit_of_a_failed_batch_fails(device):
     *good, bad, last = await held.release(held.put("a", "b", "c", "bad", "d"))
     assert (good, type(bad), last) == (["A", "B", "C"], Failure, "D")
     assert held.batcher.healthy
+
+
+async def test_a_calls_rows_come_back_together_and_in_order_whatever_their_batches(device):
+    split = device(token_budget=64, length_step=8)
+    split.fails = lambda rows: "bad" in rows
+    first, bad, *rest = await split.batcher.submit(["a", "bad", "long", "b"], [5, 5, 60, 5], SINGLE)
+    assert (first, type(bad), rest) == ("A", Failure, ["LONG", "B"])
+    assert split.batches[0] == ["a", "bad", "b"]
 
 
 async def test_a_batch_too_large_for_the_device_is_split(device):

@@ -4,13 +4,15 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
 from kitchenscale import Engine, metrics
 from kitchenscale.errors import SetupError
+from kitchenscale.model.bundle import Bundle
 from kitchenscale.predictors.backends import loading
-from kitchenscale.predictors.backends.hardware import has_gpu
+from kitchenscale.predictors.backends.hardware import Hardware, has_gpu
 from kitchenscale.predictors.backends.sessions import cpu_session
 from support.processes import KITCHENSCALE, ROOT, program, run
 
@@ -47,7 +49,7 @@ def test_what_a_service_prints_is_not_taken_for_its_ready_message(tmp_path):
 class OldCard:
     """A session that loads, on a card for which the wheel has no kernels."""
 
-    def __init__(self, graph, *_):
+    def __init__(self, graph, *_, **__):
         self.get_inputs = cpu_session(graph).get_inputs
 
     def run(self, *_):
@@ -65,5 +67,25 @@ def test_auto_takes_the_cpu_when_the_first_run_fails_and_says_why(monkeypatch, c
     with Engine(device="auto") as fallen:
         assert {predictor.device for predictor in fallen.get_info().predictors} == {"cpu"}
         assert fallen.predict_ingredient("cumin") == engine.predict_ingredient("cumin")
-    assert caplog.text.count("no kernel image") == 3
+    assert caplog.text.count("falls back to the CPU: the") == caplog.text.count("no kernel image") == 3
     assert metrics.REGISTRY.get_sample_value("kitchenscale_cpu_fallback", {"predictor": "unit"}) == 1
+
+
+class Replaying:
+    """Graphs that load and run, yet always give what they were captured with."""
+
+    def __init__(self, session):
+        self.session, self.captured, self.get_inputs = session, {}, session.get_inputs
+
+    def run(self, names, inputs):
+        shapes = tuple(array.shape for array in inputs.values())
+        return self.captured.setdefault(shapes, self.session.run(names, inputs))
+
+
+def test_graphs_that_answer_wrongly_are_dropped_and_the_gpu_is_kept(monkeypatch, caplog):
+    caplog.set_level("INFO")
+    monkeypatch.setattr(loading, "cuda_session", lambda graph, *_, **__: cpu_session(graph))
+    monkeypatch.setattr(loading, "GraphSession", Replaying)
+    with closing(loading.load_backend(Bundle(), "unit", Hardware("cuda"), token_budget=64)) as backend:
+        assert backend.device == "cuda"
+    assert "without CUDA graphs: the GPU's answers differ" in caplog.text

@@ -16,10 +16,10 @@ class Wire:
         self.merger, self.now = Merger(self._send), time.monotonic()
 
     def ask(self, title, seconds=60, bulk=False):
-        return asyncio.create_task(self.merger.ask(Query(title, (), None, (), ()), Call(self.now + seconds, bulk)))
+        return asyncio.create_task(self.merger.ask([Query(title, (), None, (), ())], Call(self.now + seconds, bulk)))
 
     async def _send(self, asks):
-        self.calls.append(titles := "".join(ask.query.title for ask in asks))
+        self.calls.append(titles := "".join(ask.queries[0].title for ask in asks))
         self.sent.release()
         try:
             await self.open.wait()
@@ -28,7 +28,7 @@ class Wire:
             raise
         for ask in asks:
             if not ask.future.done():
-                ask.future.set_result(ask.query.title.upper())
+                ask.future.set_result(ask.queries[0].title.upper())
 
 
 async def test_like_calls_are_merged_and_unlike_ones_are_not():

@@ -5,10 +5,10 @@ It prints the servings of each row that reaches the device.
 
 import asyncio
 import sys
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from kitchenscale.model.bins import from_bin
 from kitchenscale.model.bundle import Bundle, module_file
 from kitchenscale.model.layouts import layout_of
 from kitchenscale.predictors.backends.cuda import CudaBackend
@@ -22,30 +22,49 @@ from kitchenscale.rpc.options import ServerOptions
 POISON, NAN, HOLD, BREAK, GREEDY = 11, 12, 13, 14, 15
 
 
-class Device:
+class CuedRow(NamedTuple):
+    row: Any
+    length: int
+    targets: list[int]
+    cue: int
+
+
+class CuedPredictor(QuantityPredictor):
+    def _compose(self, query):
+        composed = super()._compose(query)
+        return composed._replace(rows=[CuedRow(r, r.length, r.targets, round(query.servings)) for r in composed.rows])
+
+
+class Device(CudaBackend):
+    streams, broken, cues = 1, False, ()
+
+    def run(self, rows):
+        self.cues = [row.cue for row in rows if isinstance(row, CuedRow)]
+        for cue in self.cues:
+            print(cue, flush=True)
+        if HOLD in self.cues:
+            sys.stdin.readline()
+        self.broken |= BREAK in self.cues
+        if self.broken or POISON in self.cues:
+            raise RuntimeError("the device failed")
+        if GREEDY in self.cues and len(rows) > 2:
+            raise MemoryError("out of device memory")
+        return super().run([row.row if isinstance(row, CuedRow) else row for row in rows])
+
+
+class Session:
     def __init__(self, session):
-        self.session, self.broken, self.get_inputs = session, False, session.get_inputs
+        self.session, self.get_inputs = session, session.get_inputs
 
     def run(self, names, inputs):
-        cues = [round(from_bin(bin_ - 1)) for bin_ in inputs["servings_ids"][:, 0] if bin_]
-        for cue in cues:
-            print(cue, flush=True)
-        if HOLD in cues:
-            sys.stdin.readline()
-        self.broken |= BREAK in cues
-        if self.broken or POISON in cues:
-            raise RuntimeError("the device failed")
-        if GREEDY in cues and len(cues) > 2:
-            raise MemoryError("out of device memory")
         (output,) = self.session.run(names, inputs)
-        return [output * np.nan if NAN in cues else output]
+        return [output * np.nan if NAN in device.cues else output]
 
 
 if __name__ == "__main__":
     queue_rows, stuck_after = int(sys.argv[1]), float(sys.argv[2])
     start_logging("quantity", "info")
     bundle = Bundle()
-    device = Device(cpu_session(bundle.read(module_file("quantity")), 1))
-    backend = CudaBackend("quantity", layout_of(bundle), device)
+    device = Device("quantity", layout_of(bundle), Session(cpu_session(bundle.read(module_file("quantity")))), 1024)
     options = PredictorOptions(token_budget=1024, queue_rows=queue_rows, stuck_after=stuck_after)
-    asyncio.run(run_predictor(QuantityPredictor(bundle, backend, options), ServerOptions(metrics_port=0)))
+    asyncio.run(run_predictor(CuedPredictor(bundle, device, options), ServerOptions(metrics_port=0)))

@@ -101,8 +101,11 @@ def _add_predictor(task: str, offset: int) -> None:
         default=Hardware.gpu_memory_mb,
         help="Caps the GPU's arena, so that services share a card.",
     )
+    @setting("--no-cuda-graphs", is_flag=True, help="Launch a GPU's kernels one by one, in place of replaying them.")
     @setting("--shared-cores", is_flag=True, help="The other predictors run on the same cores, as under up.")
-    @setting("--batch-tokens", type=POSITIVE, help="Padded tokens a batch: 512 on a CPU and 16,384 on a GPU if unset.")
+    @setting(
+        "--batch-tokens", type=POSITIVE, help="Padded positions a batch: 512 on a CPU and 8,192 on a GPU if unset."
+    )
     @setting(
         "--batch-wait-ms", type=click.FloatRange(0, 1000), default=0.0, help="Fills batches; a lone call waits too."
     )
@@ -126,7 +129,13 @@ def _add_predictor(task: str, offset: int) -> None:
         listening = server_options(task, settings)
         listening.free_port(listening.port)
         options = PredictorOptions(
-            Hardware(settings["device"], settings["threads"], settings["gpu_memory_mb"], settings["shared_cores"]),
+            Hardware(
+                settings["device"],
+                settings["threads"],
+                settings["gpu_memory_mb"],
+                settings["shared_cores"],
+                not settings["no_cuda_graphs"],
+            ),
             settings["batch_tokens"],
             settings["queue_rows"],
             settings["batch_wait_ms"] / 1000,

@@ -1,22 +1,25 @@
-"""Takes one recipe from request to answer."""
+"""Takes a batch of recipes from requests to answers, a step at a time. A single call is a batch of one."""
 
+import logging
 import time
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
+from kitchenscale.errors import Failure
 from kitchenscale.foods import FoodTable, WeighedRecipe
 from kitchenscale.limits import Limits
-from kitchenscale.model.queries import QuantityAnswer, Query, Target, TypeAnswer, UnitAnswer
-from kitchenscale.orchestrator.adjusting import types_to_predict
-from kitchenscale.orchestrator.checking import Expectation, check_queries, expectations
+from kitchenscale.model.queries import QuantityAnswer, Query, TypeAnswer, UnitAnswer
 from kitchenscale.orchestrator.concurrency import together
-from kitchenscale.orchestrator.estimates import LinePrediction, rank_types
 from kitchenscale.orchestrator.monitoring import STAGES, count_estimates, count_matches
-from kitchenscale.orchestrator.queries import build_query, with_types
+from kitchenscale.orchestrator.questions import Questions
 from kitchenscale.orchestrator.recipes import ReadRecipe, Request, read_recipe
 from kitchenscale.orchestrator.results import build_result
 from kitchenscale.orchestrator.weighing import validate_pins, weigh_result, with_weights
-from kitchenscale.predictors.calls import Answer, Answers, Call, Predictor
-from kitchenscale_client.results import ModelVersions, Result
+from kitchenscale.predictors.calls import Call, Predictor
+from kitchenscale_client.results import Result
+
+log = logging.getLogger(__name__)
 
 
 class Predictors(NamedTuple):
@@ -27,76 +30,93 @@ class Predictors(NamedTuple):
     quantity: Predictor[QuantityAnswer]
 
 
+@dataclass(slots=True, eq=False)
+class Job:
+    """One recipe on its way. Each step sets the next field, until one fails."""
+
+    request: Request = field(init=False)
+    recipe: ReadRecipe = field(init=False)
+    questions: Questions = field(init=False)
+    result: Result = field(init=False)
+    weighed: WeighedRecipe = field(init=False)  # if weighing was asked for
+    failure: Failure | None = None
+
+
 class Orchestrator:
     def __init__(self, predictors: Predictors, limits: Limits, foods: FoodTable) -> None:
         self.predictors, self.limits, self.foods = predictors, limits, foods
 
-    async def answer(self, request: Request, call: Call) -> Result:
-        """Read the lines, predict the missing amounts, convert, and weigh."""
-        recipe = self._read(request)
-        result = await self._complete(recipe, call)
-        return with_weights(result, self._weigh(recipe, result)) if request.weigh else result
+    async def answer(self, requests: Sequence[Request | Failure], call: Call) -> list[Job]:
+        """A finished or failed job for each request. One that is already a Failure keeps its place."""
+        jobs = [_job(request) for request in requests]
+        _each(jobs, self._read, call, "read")
+        await self._ask("type", jobs, call)
+        _each(jobs, self._choose_types, call)
+        await together(self._ask("unit", jobs, call), self._ask("quantity", jobs, call))
+        _each(jobs, self._convert, call, "convert")
+        _each([job for job in jobs if not job.failure and job.request.weigh], self._weigh, call, "weigh")
+        return jobs
 
-    async def weigh(self, request: Request, call: Call) -> WeighedRecipe:
-        """The grams alone, for a shopping list."""
-        recipe = self._read(request)
-        return self._weigh(recipe, await self._complete(recipe, call))
+    def _read(self, job: Job) -> None:
+        job.recipe = read_recipe(job.request, self.limits)
+        validate_pins(self.foods, job.recipe)
+        job.questions = Questions(job.recipe)
 
-    def _read(self, request: Request) -> ReadRecipe:
-        with STAGES["read"].time():
-            recipe = read_recipe(request, self.limits)
-            validate_pins(self.foods, recipe)
-        return recipe
+    def _choose_types(self, job: Job) -> None:
+        job.questions.choose_types(self.foods)
 
-    async def _complete(self, recipe: ReadRecipe, call: Call) -> Result:
-        """Predict types, then units and quantities together, and convert them to what a cook is shown."""
-        query = build_query(recipe, [Target(index) for index in recipe.missing])
-        types = await _ask("type", self.predictors.type, call, query)
-        ranked = [
-            rank_types(answer, types_to_predict(self.foods, recipe, index))
-            for index, answer in zip(recipe.missing, types.targets, strict=True)
-        ]
+    def _convert(self, job: Job) -> None:
+        job.result = build_result(self.foods, job.recipe, job.questions.findings())
+        count_estimates(job.result)
 
-        typed = with_types(query, [next(iter(chances)) for chances in ranked])
-        units, quantities, (expected, checked_by) = await together(
-            _ask("unit", self.predictors.unit, call, typed),
-            _ask("quantity", self.predictors.quantity, call, typed),
-            self._expect(recipe, call),
-        )
+    def _weigh(self, job: Job) -> None:
+        job.weighed = weigh_result(self.foods, job.recipe, job.result)
+        job.result = with_weights(job.result, job.weighed)
+        count_matches(job.weighed)
 
-        predictions = {
-            index: LinePrediction(ranked[n], types.targets[n].unfamiliar, units.targets[n], quantities.targets[n])
-            for n, index in enumerate(recipe.missing)
-        }
-        versions = ModelVersions(types.model_version, units.model_version, quantities.model_version or checked_by)
-        with STAGES["convert"].time():
-            result = build_result(self.foods, recipe, predictions, expected, versions)
-        count_estimates(result)
-        return result
-
-    async def _expect(self, recipe: ReadRecipe, call: Call) -> tuple[dict[int, Expectation], str]:
-        """For a check: what is expected of each given line, and the version of the quantity model that says so."""
-        types, quantities = check_queries(recipe)
-        if not quantities:
-            return {}, ""
-        answers = await together(
-            *(_ask("type", self.predictors.type, call, query) for query in types),
-            *(_ask("quantity", self.predictors.quantity, call, query) for query in quantities),
-        )
-        targets = [each.targets for each in answers]
-        return expectations(recipe, targets[: len(types)], targets[len(types) :]), answers[-1].model_version
-
-    def _weigh(self, recipe: ReadRecipe, result: Result) -> WeighedRecipe:
-        with STAGES["weigh"].time():
-            weighed = weigh_result(self.foods, recipe, result)
-        count_matches(weighed)
-        return weighed
+    async def _ask(self, task: str, jobs: list[Job], call: Call) -> None:
+        """One call to a predictor, with every job's queries for it."""
+        asking = [job for job in jobs if not job.failure and job.questions.queries[task]]
+        owners = [job for job in asking for _ in job.questions.queries[task]]
+        queries: list[Query] = [query for job in asking for query in job.questions.queries[task]]
+        if not queries:
+            return
+        started, predictor = time.monotonic(), getattr(self.predictors, task)
+        try:
+            outcomes: Sequence[Any] = await predictor.predict(queries, call)
+        except Failure as failure:
+            outcomes = [failure] * len(queries)
+        for job, outcome in zip(owners, outcomes, strict=True):
+            if isinstance(outcome, Failure):
+                job.failure = job.failure or outcome
+            else:
+                job.questions.answers[task].append(outcome)
+        seconds = time.monotonic() - started
+        for job in asking:
+            if not job.failure:
+                STAGES[task].observe(seconds)
 
 
-async def _ask(stage: str, predictor: Predictor[Answer], call: Call, query: Query) -> Answers[Answer]:
-    if not query.targets:
-        return Answers([], model_version="")
-    started = time.monotonic()
-    answers = await predictor.predict(query, call)
-    STAGES[stage].observe(time.monotonic() - started)
-    return answers
+def _job(request: Request | Failure) -> Job:
+    if isinstance(request, Failure):
+        return Job(request)
+    job = Job()
+    job.request = request
+    return job
+
+
+def _each(jobs: list[Job], step: Callable[[Job], None], call: Call, stage: str = "") -> None:
+    """Whatever goes wrong with one recipe, the others go on. A step that is a `stage` is timed."""
+    for job in jobs:
+        if job.failure:
+            continue
+        started = time.monotonic()
+        try:
+            step(job)
+        except Failure as failure:
+            job.failure = failure
+        except Exception:
+            log.exception("a recipe failed", extra={"request_id": call.request_id})
+            job.failure = Failure(f"the server failed on this recipe; its log has request id {call.request_id}")
+        if stage:
+            STAGES[stage].observe(time.monotonic() - started)

@@ -8,15 +8,17 @@ from kitchenscale.measures.converter import METRIC, US
 from kitchenscale.measures.units import WEIGHT
 from kitchenscale.model.queries import QuantityAnswer
 from kitchenscale.orchestrator.adjusting import adjust_predictions, remeasured_amounts
-from kitchenscale.orchestrator.checking import Expectation, judge_amounts
+from kitchenscale.orchestrator.checking import judge_amounts
 from kitchenscale.orchestrator.conversion import likely_system
 from kitchenscale.orchestrator.estimates import LinePrediction, estimated_line
 from kitchenscale.orchestrator.parts import answered_yield
+from kitchenscale.orchestrator.queries import unused_inputs
+from kitchenscale.orchestrator.questions import Findings
 from kitchenscale.orchestrator.recipes import ReadRecipe
 from kitchenscale.orchestrator.rescaling import given_line, remeasured_line, unreadable_line
 from kitchenscale.reading import Kind
 from kitchenscale.reading.vocabulary import ENGLISH, OTHER
-from kitchenscale_client.results import Line, ModelVersions, Notice, Result
+from kitchenscale_client.results import Line, Notice, Result
 
 _UNKNOWN_LANGUAGE = Notice(
     "unknown_language", "the language is none that can be read, so amounts and estimates are unsure"
@@ -30,14 +32,8 @@ _EXTRAPOLATED = Notice(
 )
 
 
-def build_result(
-    foods: FoodTable,
-    recipe: ReadRecipe,
-    predictions: dict[int, LinePrediction],
-    expected: dict[int, Expectation],
-    versions: ModelVersions,
-) -> Result:
-    """`predictions` are for the missing amounts and `expected` for the checked ones, both by the lines' indexes."""
+def build_result(foods: FoodTable, recipe: ReadRecipe, findings: Findings) -> Result:
+    predictions, expected = findings.predictions, findings.expected
     system = _system(recipe, predictions.values())
     predictions, remeasured = adjust_predictions(foods, recipe, predictions), remeasured_amounts(foods, recipe)
     lines = [_line(recipe, index, predictions.get(index), system) for index in range(len(recipe.lines))]
@@ -47,13 +43,14 @@ def build_result(
         lines[index] = replace(lines[index], check=check)
     quantities = [prediction.quantity for prediction in predictions.values()]
     hidden = [answer for each in expected.values() for answer in each.amounts.values()]
+    unused = [] if findings.capabilities is None else unused_inputs(recipe, findings.capabilities)
     return Result(
         id=recipe.request.recipe.id,
         title=recipe.request.recipe.title,
         servings=recipe.servings and round(recipe.servings * (recipe.factor or 1), 9),
         ingredients=lines,
-        warnings=_warnings(recipe, quantities or hidden),
-        model_versions=versions,
+        warnings=_warnings(recipe, quantities or hidden) + unused,
+        model_versions=findings.versions,
         error=None,
         language=recipe.language,
         makes=answered_yield(recipe),

@@ -4,10 +4,10 @@ import asyncio
 import logging
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from kitchenscale import metrics
 from kitchenscale.errors import Expired, Failure, PredictorDown, QueueFull
@@ -32,12 +32,22 @@ class BatchOptions:
 
 
 @dataclass(slots=True)
+class _Submission(Generic[Output]):
+    """The rows of one call. Its future ends when the last has an outcome, or when the whole call fails."""
+
+    future: asyncio.Future[list[Any]]
+    deadline: float
+    queued: float
+    outcomes: list[Output | Failure | None]
+    unanswered: int
+
+
+@dataclass(slots=True)
 class _Job(Generic[Input, Output]):
     row: Input
     length: int
-    deadline: float
-    queued: float
-    future: asyncio.Future[Output]
+    submission: _Submission[Output]
+    index: int  # in its submission
 
 
 class Batcher(Generic[Input, Output]):
@@ -70,18 +80,27 @@ class Batcher(Generic[Input, Output]):
     def healthy(self) -> bool:
         return not self._stopped and not self._stuck()
 
-    def submit(self, row: Input, length: int, call: Call) -> asyncio.Future[Output]:
-        """Queue a row. Cancelling the future keeps it from the device."""
-        future: asyncio.Future[Output] = asyncio.get_running_loop().create_future()
+    def submit(
+        self, rows: Sequence[Input], lengths: Iterable[int], call: Call
+    ) -> asyncio.Future[list[Output | Failure]]:
+        """Queue one or more rows. Cancelling the future keeps them from the device.
+
+        A row that the device fails on has a Failure for its outcome. A passed deadline or a dead device fails them all.
+        """
+        future: asyncio.Future[list[Output | Failure]] = asyncio.get_running_loop().create_future()
+        submission: _Submission[Output] = _Submission(
+            future, call.deadline, time.monotonic(), [None] * len(rows), len(rows)
+        )
         with self._changed:
             if not self.healthy:
                 raise self._down()
             if self._queue.waiting(call.bulk) >= self._settings.queue_rows:
-                self._dropped["full"].inc()
+                self._dropped["full"].inc(len(rows))
                 raise QueueFull(f"the {self._name} predictor's queue is full")
-            self._queue.put(_Job(row, length, call.deadline, time.monotonic(), future), call.bulk)
+            for index, (row, length) in enumerate(zip(rows, lengths, strict=True)):
+                self._queue.put(_Job(row, length, submission, index), call.bulk)
             self._depth.set(len(self._queue))
-            self._changed.notify()
+            self._changed.notify(len(rows))
         return future
 
     def close(self) -> None:
@@ -109,7 +128,8 @@ class Batcher(Generic[Input, Output]):
             while self._queue:
                 batch += self._queue.take(self._alive)
             self._depth.set(0)
-        _settle(batch, [self._down() for _ in batch])
+        for job in batch:
+            _fail(job.submission, self._down())
 
     def _next_batch(self) -> list[_Job[Input, Output]]:
         """Empty once the batcher is closed."""
@@ -126,15 +146,15 @@ class Batcher(Generic[Input, Output]):
                 self._depth.set(len(self._queue))
         now = time.monotonic()
         for job in batch:
-            self._waits.observe(now - job.queued)
+            self._waits.observe(now - job.submission.queued)
         return batch
 
     def _alive(self, job: _Job[Input, Output]) -> bool:
-        if job.deadline <= time.monotonic():
+        if job.submission.deadline <= time.monotonic():
             self._dropped["expired"].inc()
-            _settle([job], [Expired(f"the deadline passed in the {self._name} predictor's queue")])
+            _fail(job.submission, Expired(f"the deadline passed in the {self._name} predictor's queue"))
             return False
-        if job.future.cancelled():
+        if job.submission.future.cancelled():
             self._dropped["cancelled"].inc()
             return False
         return True
@@ -175,8 +195,19 @@ def _settle(jobs: list[_Job[Input, Output]], outcomes: Sequence[Output | Failure
 
     def deliver() -> None:
         for job, outcome in pairs:
-            settle(job.future, outcome)
+            submission = job.submission
+            submission.outcomes[job.index] = outcome
+            submission.unanswered -= 1
+            if not submission.unanswered:
+                settle(submission.future, submission.outcomes)
 
-    if jobs:
-        with suppress(RuntimeError):  # the loop has closed, so nobody is waiting
-            jobs[0].future.get_loop().call_soon_threadsafe(deliver)
+    _on_loop(jobs[0].submission, deliver)
+
+
+def _fail(submission: _Submission[Output], failure: Failure) -> None:
+    _on_loop(submission, lambda: settle(submission.future, failure))
+
+
+def _on_loop(submission: _Submission[Output], action: Callable[[], None]) -> None:
+    with suppress(RuntimeError):  # the loop has closed, so nobody is waiting
+        submission.future.get_loop().call_soon_threadsafe(action)

@@ -1,7 +1,7 @@
 """What travels with a query from the caller to the device, and what a predictor offers on any transport."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from kitchenscale.errors import Failure
@@ -41,6 +41,7 @@ class Answers(NamedTuple, Generic[Answer]):
 
     targets: Sequence[Answer]
     model_version: str
+    capabilities: Sequence[str] = ()  # of the bundle; a predictor of the first release does not say
 
 
 class ModelInfo(NamedTuple):
@@ -52,10 +53,33 @@ class ModelInfo(NamedTuple):
     capabilities: Sequence[str]
 
 
-class Predictor(Protocol[Answer]):
-    """Both methods end by the call's deadline, and raise Failure."""
+def answers_by_query(
+    queries: Sequence[Query],
+    failures: Mapping[int, Failure],
+    targets: Sequence[Answer],
+    model_version: str,
+    capabilities: Sequence[str],
+) -> list[Answers[Answer] | Failure]:
+    """Deals out `targets` among the queries that did not fail. Raises ValueError if they do not fit."""
+    outcomes: list[Answers[Answer] | Failure] = []
+    start = 0
+    for index, query in enumerate(queries):
+        if index in failures:
+            outcomes.append(failures[index])
+        else:
+            end = start + len(query.targets)
+            outcomes.append(Answers(targets[start:end], model_version, capabilities))
+            start = end
+    if start != len(targets):
+        raise ValueError("the answers are not one for each target")
+    return outcomes
 
-    async def predict(self, query: Query, call: Call) -> Answers[Answer]: ...
+
+class Predictor(Protocol[Answer]):
+    """Its methods end by the call's deadline, and raise Failure."""
+
+    async def predict(self, queries: Sequence[Query], call: Call) -> Sequence[Answers[Answer] | Failure]:
+        """A query that fails alone has its Failure in its place."""
 
     async def about(self, call: Call) -> ModelInfo: ...
 

@@ -5,13 +5,14 @@ import logging
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Generic, Self
+from typing import Generic, NamedTuple, Self
 
 import numpy as np
 
 from kitchenscale import metrics
-from kitchenscale.errors import Expired, InvalidInput, Unsupported
+from kitchenscale.errors import Expired, Failure, InvalidInput, Unsupported
 from kitchenscale.model.bundle import Bundle
+from kitchenscale.model.columns import ANSWERS_OF, Columns
 from kitchenscale.model.distributions import Probabilities
 from kitchenscale.model.layouts import layout_of
 from kitchenscale.model.layouts.layout import LogProbabilities, Row
@@ -20,7 +21,7 @@ from kitchenscale.predictors.backends.backend import SHORT_ROW, Backend
 from kitchenscale.predictors.backends.hardware import Hardware
 from kitchenscale.predictors.backends.loading import load_backend
 from kitchenscale.predictors.batcher import Batcher, BatchOptions
-from kitchenscale.predictors.calls import Answer, Answers, Call, ModelInfo
+from kitchenscale.predictors.calls import Answer, Answers, Call, ModelInfo, answers_by_query
 
 log = logging.getLogger(__name__)
 
@@ -36,13 +37,27 @@ class PredictorOptions:
     stuck_after: float = BatchOptions.stuck_after
 
 
+class Output(NamedTuple):
+    """The answers to a batch of queries."""
+
+    columns: Columns  # for the targets of those that did not fail; empty if all did
+    failures: dict[int, Failure]  # by the query's index
+
+
+class _Composed(NamedTuple):
+    query: Query
+    rows: Sequence[Row]
+
+
 class LocalPredictor(ABC, Generic[Answer]):
     """A predictor in this process. Its service and the embedded engine both call it."""
 
     task: str
+    labels: Sequence[str] = ()  # what each probability of an answer stands for
 
     def __init__(self, bundle: Bundle, backend: Backend, options: PredictorOptions) -> None:
         self.manifest, self._layout = bundle.manifest, layout_of(bundle)
+        self._backend = backend
         self._composer = self._layout.open_composer(bundle)
         self.running = ModelInfo(bundle.version, backend.device, backend.precision, self.manifest.capabilities)
         batching = BatchOptions(
@@ -67,28 +82,54 @@ class LocalPredictor(ABC, Generic[Answer]):
     def healthy(self) -> bool:
         return self._batcher.healthy
 
-    async def predict(self, query: Query, call: Call) -> Answers[Answer]:
-        self._validate(query)
-        rows = self._composer.compose(query)
-        outputs = await self._run(rows, call)
-        logs = np.empty((len(query.targets), outputs[0].shape[1]))
-        for row, output in zip(rows, outputs, strict=True):
-            logs[row.targets] = output
-        return Answers(self._decode(query, np.exp(logs)), self.running.model_version)
+    async def predict(self, queries: Sequence[Query], call: Call) -> list[Answers[Answer] | Failure]:
+        output = await self.compute(queries, call)
+        targets = ANSWERS_OF[self.task](output.columns, self.labels) if output.columns else []
+        return answers_by_query(
+            queries, output.failures, targets, self.running.model_version, self.running.capabilities
+        )
+
+    async def compute(self, queries: Sequence[Query | Failure], call: Call) -> Output:
+        """As `predict`, with the answers as arrays. A query that is already a Failure keeps its place."""
+        failures: dict[int, Failure] = {}
+        asked: dict[int, _Composed] = {}
+        for index, query in enumerate(queries):
+            try:
+                asked[index] = self._compose(query)
+            except Failure as failure:
+                failures[index] = failure
+        outputs = iter(await self._run([row for each in asked.values() for row in each.rows], call))
+        answered, logs = [], []
+        for index, each in asked.items():
+            own = _in_target_order(each.rows, [next(outputs) for _ in each.rows])
+            if isinstance(own, Failure):
+                failures[index] = own
+            else:
+                answered.append(each.query)
+                logs.append(own)
+        columns = self._decode(answered, np.exp(np.concatenate(logs, dtype=np.float64))) if answered else {}
+        return Output(columns, failures)
 
     async def about(self, call: Call) -> ModelInfo:
         return self.running
 
     async def close(self) -> None:
         await asyncio.to_thread(self._batcher.close)
+        self._backend.close()
 
     @abstractmethod
     def _validate(self, query: Query) -> None:
         """Raise a Failure for a query that must not be queued."""
 
     @abstractmethod
-    def _decode(self, query: Query, probabilities: Probabilities) -> list[Answer]:
-        """An answer for each target."""
+    def _decode(self, queries: Sequence[Query], probabilities: Probabilities) -> Columns:
+        """`probabilities` has a row for each target of each query."""
+
+    def _compose(self, query: Query | Failure) -> _Composed:
+        if isinstance(query, Failure):
+            raise query
+        self._validate(query)
+        return _Composed(query, self._composer.compose(query))
 
     def _require_types(self, query: Query) -> None:
         for target in query.targets:
@@ -97,15 +138,24 @@ class LocalPredictor(ABC, Generic[Answer]):
             if target.type not in self.manifest.types:
                 raise Unsupported(f"the {self.task} predictor's bundle does not know the type {target.type}")
 
-    async def _run(self, rows: Sequence[Row], call: Call) -> list[LogProbabilities]:
-        futures: list[asyncio.Future[LogProbabilities]] = []
+    async def _run(self, rows: Sequence[Row], call: Call) -> list[LogProbabilities | Failure]:
+        if not rows:
+            return []
+        future = self._batcher.submit(rows, [row.length for row in rows], call)
         try:
-            for row in rows:
-                futures.append(self._batcher.submit(row, row.length, call))
             async with asyncio.timeout_at(call.deadline):
-                return [await future for future in futures]
+                return await future
         except TimeoutError:
             raise Expired(f"the deadline passed in the {self.task} predictor") from None
-        finally:
-            for future in futures:
-                future.cancel()
+
+
+def _in_target_order(rows: Sequence[Row], outputs: list[LogProbabilities | Failure]) -> LogProbabilities | Failure:
+    """One query's output. Its rows may hold its targets in any order, though they seldom do."""
+    arrays = []
+    for output in outputs:
+        if isinstance(output, Failure):
+            return output
+        arrays.append(output)
+    order = [target for row in rows for target in row.targets]
+    joined = arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
+    return joined if order == sorted(order) else joined[np.argsort(order)]

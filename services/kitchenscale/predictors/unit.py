@@ -1,8 +1,13 @@
 """The unit predictor: given an ingredient's type, which unit would the recipe use?"""
 
+from collections.abc import Sequence
+
+from kitchenscale.model.bundle import Bundle
+from kitchenscale.model.columns import Columns
 from kitchenscale.model.distributions import Probabilities
 from kitchenscale.model.queries import Query, UnitAnswer
-from kitchenscale.predictors.predictor import LocalPredictor
+from kitchenscale.predictors.backends.backend import Backend
+from kitchenscale.predictors.predictor import LocalPredictor, PredictorOptions
 
 
 class UnitPredictor(LocalPredictor[UnitAnswer]):
@@ -10,12 +15,12 @@ class UnitPredictor(LocalPredictor[UnitAnswer]):
 
     task = "unit"
 
+    def __init__(self, bundle: Bundle, backend: Backend, options: PredictorOptions) -> None:
+        self.labels = bundle.manifest.units
+        super().__init__(bundle, backend, options)
+
     def _validate(self, query: Query) -> None:
         self._require_types(query)
 
-    def _decode(self, query: Query, probabilities: Probabilities) -> list[UnitAnswer]:
-        units = self.manifest.units
-        return [
-            UnitAnswer({unit: chance for unit, chance in zip(units, row, strict=True) if chance})
-            for row in probabilities.tolist()
-        ]
+    def _decode(self, queries: Sequence[Query], probabilities: Probabilities) -> Columns:
+        return {"probabilities": probabilities}

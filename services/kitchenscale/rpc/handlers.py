@@ -16,10 +16,11 @@ from google.protobuf.message import DecodeError
 from google.protobuf.message_factory import GetMessageClass
 
 from kitchenscale import metrics
-from kitchenscale.errors import Failure, InvalidInput, QueueFull
+from kitchenscale.errors import Expired, Failure, InvalidInput, QueueFull
 from kitchenscale.predictors.calls import Call, with_margin
 from kitchenscale.rpc import tracing
 from kitchenscale_client.channels import RETRY_HINT
+from kitchenscale_client.limits import MESSAGE_BYTES
 
 log = logging.getLogger(__name__)
 Context = grpc.aio.ServicerContext[Any, Any]
@@ -54,15 +55,20 @@ class _Endpoint:
         self._method, self._request = getattr(methods, rpc.name), GetMessageClass(rpc.input_type)
         self._default_timeout = timeout_for(rpc, default_timeout)
         self._seconds = metrics.REQUEST_SECONDS.labels(component, rpc.name)
-        metrics.REQUESTS.labels(component, rpc.name, "OK")
+        self._ended = {"OK": metrics.REQUESTS.labels(component, rpc.name, "OK")}
 
     def handler(self) -> "grpc.RpcMethodHandler[Any, Any]":
+        """A unary handler would never hear of a request that is too large, so each reads its own, as a stream does."""
         if self._streaming:
             return grpc.stream_stream_rpc_method_handler(self._stream)
-        return grpc.unary_unary_rpc_method_handler(self._unary)
+        return grpc.stream_unary_rpc_method_handler(self._unary)
 
-    async def _unary(self, request: bytes, context: Context) -> Any:
+    async def _unary(self, _: object, context: Context) -> Any:
         async with self._guarded(context) as call:
+            if not isinstance(request := await context.read(), bytes):
+                if time.monotonic() >= call.deadline:
+                    raise Expired("the deadline passed before the request was read")
+                raise QueueFull(f"no request arrived; one of over {MESSAGE_BYTES:,} bytes is dropped")
             return (await self._method(self._parse(request), call)).SerializeToString()
 
     async def _stream(self, requests: AsyncIterator[bytes], context: Context) -> None:
@@ -103,9 +109,10 @@ class _Endpoint:
         finally:
             seconds = time.monotonic() - started
             self._seconds.observe(seconds)
-            metrics.REQUESTS.labels(self._component, self._name, code).inc()
-            extra = {"request_id": call.request_id, "method": self._name, "code": code, "seconds": round(seconds, 6)}
-            log.log(_LOG_LEVELS.get(code, logging.DEBUG), "%s", message, extra=extra)
+            (self._ended.get(code) or metrics.REQUESTS.labels(self._component, self._name, code)).inc()
+            if log.isEnabledFor(level := _LOG_LEVELS.get(code, logging.DEBUG)):
+                about = {"request_id": call.request_id, "method": self._name, "code": code}
+                log.log(level, "%s", message, extra=about | {"seconds": round(seconds, 6)})
         if code != "OK":
             await context.abort(grpc.StatusCode[code], message, tuple(trailers))
         context.set_trailing_metadata(tuple(trailers))

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,16 +10,16 @@ from kitchenscale.model.queries import Query
 from kitchenscale.predictors.calls import Call, margin
 
 _MOST_QUERIES = 32
-_MOST_TEXTS = 2000  # lines and tags, which keeps a call far below the limit on messages
+MOST_TEXTS = 1000  # lines and tags, which keeps a call far below the limit on messages
 _LEAST_SLACK = 0.02  # seconds
 _PROMPT = 0.05  # seconds: a longer round trip is taken to be spent in the predictor's queue
 
 
 @dataclass(slots=True)
-class PendingQuery:
-    """A caller's query, and the call that carries it once one does."""
+class PendingQueries:
+    """A caller's queries, and the call that carries them once one does."""
 
-    query: Query
+    queries: Sequence[Query]
     call: Call
     future: asyncio.Future[Any]
     flight: asyncio.Task[None] | None = None
@@ -33,17 +33,17 @@ class Merger:
     `send` makes one call, and settles the future of each of its asks.
     """
 
-    def __init__(self, send: Callable[[list[PendingQuery]], Awaitable[None]]) -> None:
+    def __init__(self, send: Callable[[list[PendingQueries]], Awaitable[None]]) -> None:
         self._send = send
-        self._pending: list[PendingQuery] = []
-        self._flights: dict[asyncio.Task[None], list[PendingQuery]] = {}
+        self._pending: list[PendingQueries] = []
+        self._flights: dict[asyncio.Task[None], list[PendingQueries]] = {}
         self._singles = 0  # flights that are not bulk
         self._round_trip = 0.0  # the latest one's
 
-    async def ask(self, query: Query, call: Call) -> Any:
+    async def ask(self, queries: Sequence[Query], call: Call) -> Any:
         """Raises TimeoutError if no reply has come by the deadline."""
         loop = asyncio.get_running_loop()
-        ask = PendingQuery(query, call, loop.create_future())
+        ask = PendingQueries(queries, call, loop.create_future())
         if not self._pending:
             if not call.bulk and self._singles > 1 and self._round_trip > _PROMPT:
                 loop.call_later(min((self._round_trip - _PROMPT) / 2, _slack(call)), self._flush)
@@ -62,14 +62,14 @@ class Merger:
         for group in _groups([ask for ask in pending if not ask.future.done()]):
             self._launch(group)
 
-    def _launch(self, group: list[PendingQuery]) -> None:
+    def _launch(self, group: list[PendingQueries]) -> None:
         flight = asyncio.ensure_future(self._send(group) if group[0].call.bulk else self._timed(group))
         self._flights[flight] = group
         flight.add_done_callback(lambda _: self._flights.pop(flight, None))
         for ask in group:
             ask.flight = flight
 
-    async def _timed(self, group: list[PendingQuery]) -> None:
+    async def _timed(self, group: list[PendingQueries]) -> None:
         started = time.monotonic()
         self._singles += 1
         try:
@@ -78,7 +78,7 @@ class Merger:
         finally:
             self._singles -= 1
 
-    def _recall(self, ask: PendingQuery) -> None:
+    def _recall(self, ask: PendingQueries) -> None:
         """gRPC can only cancel a whole call, so the others go again, each alone so that it happens but once."""
         if ask.flight is None or (group := self._flights.pop(ask.flight, None)) is None:
             return
@@ -93,20 +93,20 @@ def _slack(call: Call) -> float:
     return max(_LEAST_SLACK, 0.8 * margin(call.deadline - time.monotonic()))
 
 
-def _groups(asks: list[PendingQuery]) -> Iterator[list[PendingQuery]]:
-    group: list[PendingQuery] = []
-    texts = 0
+def _groups(asks: list[PendingQueries]) -> Iterator[list[PendingQueries]]:
+    group: list[PendingQueries] = []
+    queries = texts = 0
     for ask in sorted(asks, key=lambda ask: (ask.call.bulk, ask.call.deadline)):
-        size = len(ask.query.lines) + len(ask.query.tags)
+        size = sum(len(query.lines) + len(query.tags) for query in ask.queries)
         if group and (
-            len(group) == _MOST_QUERIES
-            or texts + size > _MOST_TEXTS
+            queries + len(ask.queries) > _MOST_QUERIES
+            or texts + size > MOST_TEXTS
             or ask.call.bulk != group[0].call.bulk
             or ask.call.deadline - group[0].call.deadline > _slack(group[0].call)
         ):
             yield group
-            group, texts = [], 0
+            group, queries, texts = [], 0, 0
         group.append(ask)
-        texts += size
+        queries, texts = queries + len(ask.queries), texts + size
     if group:
         yield group

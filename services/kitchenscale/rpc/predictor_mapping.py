@@ -1,4 +1,4 @@
-"""Queries and answers as the predictors' messages, in both directions."""
+"""Queries and answers as a message each, in both directions. packed.py has the cheaper form for many at once."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from kitchenscale.errors import InvalidInput, Unsupported
 from kitchenscale.limits import at_most
-from kitchenscale.model.bundle import Manifest
 from kitchenscale.model.queries import (
     LONGEST_TEXT,
     Distribution,
@@ -22,7 +21,7 @@ from kitchenscale_client.enums import TYPE, UNIT, Names
 from kitchenscale_client.v1 import predictor_services_pb2 as messages
 
 MOST_QUERIES, MOST_TARGETS = 1000, 10_000  # in a call; they keep its reply under 4 MiB
-_MOST_LINES = 2000
+MOST_LINES = 2000
 _LONGEST_CUES = 2000  # characters: more than a line can be given
 
 
@@ -51,53 +50,66 @@ def write_query(message: messages.Query, query: Query) -> None:
 
 def read_query(message: messages.Query) -> Query:
     """Raises InvalidInput, so that nothing malformed is queued."""
-    at_most("lines", len(message.lines), _MOST_LINES, "lines")
+    at_most("lines", len(message.lines), MOST_LINES, "lines")
     lines = [
         QueryLine(
             line.name[:LONGEST_TEXT],
             enum_name("lines.unit", line.unit, UNIT),
-            _positive("lines.amount", line.amount),
-            cues=_cues(line.cues),
+            line.amount or None,
+            line.heading,
+            line.unplaced,
+            split_cues(line.cues),
         )
-        if line.unit or line.amount
-        else QueryLine(line.name[:LONGEST_TEXT], None, None, line.heading, line.unplaced, _cues(line.cues))
         for line in message.lines
     ]
-    if any(line.amount and not line.unit for line in lines):
-        raise InvalidInput("lines.unit is needed with lines.amount")
     targets = [
         Target(
             target.line,
             enum_name("targets.type", target.type, TYPE),
-            _positive("targets.observed", target.observed) if target.HasField("observed") else None,
+            target.observed if target.HasField("observed") else None,
         )
         for target in message.targets
     ]
-    asked = {target.line for target in targets}
-    if not targets or len(asked) < len(targets) or max(asked) >= len(lines) or any(lines[n].unit for n in asked):
-        raise InvalidInput("targets must name at least one line, each once, and none that has an amount")
-    servings = _positive("servings", message.servings) if message.HasField("servings") else None
-    return Query(
+    query = Query(
         title=message.title[:LONGEST_TEXT],
         tags=[tag[:LONGEST_TEXT] for tag in message.tags],
-        servings=servings,
+        servings=message.servings if message.HasField("servings") else None,
         lines=lines,
         targets=targets,
-        pieces=_positive("pieces", message.pieces) if message.HasField("pieces") else None,
+        pieces=message.pieces if message.HasField("pieces") else None,
         yield_name=message.yield_name[:LONGEST_TEXT],
         language=message.language[:LONGEST_TEXT],
-        cues=_cues(message.cues),
+        cues=split_cues(message.cues),
     )
+    validate_query(query)
+    return query
 
 
-def _cues(joined: str) -> tuple[str, ...]:
+def validate_query(query: Query) -> None:
+    """Raises InvalidInput."""
+    lines, asked = query.lines, {target.line for target in query.targets}
+    for line in lines:
+        if line.unit:
+            _positive("lines.amount", line.amount or 0)
+        elif line.amount:
+            raise InvalidInput("lines.unit is needed with lines.amount")
+    if not asked or len(asked) < len(query.targets) or max(asked) >= len(lines) or any(lines[n].unit for n in asked):
+        raise InvalidInput("targets must name at least one line, each once, and none that has an amount")
+    for target in query.targets:
+        if target.observed is not None:
+            _positive("targets.observed", target.observed)
+    for field, value in (("servings", query.servings), ("pieces", query.pieces)):
+        if value is not None:
+            _positive(field, value)
+
+
+def split_cues(joined: str) -> tuple[str, ...]:
     return tuple(joined[:_LONGEST_CUES].split("\t")) if joined else ()
 
 
-def _positive(field: str, value: float) -> float:
+def _positive(field: str, value: float) -> None:
     if not 1e-30 < value < 1e30:
         raise InvalidInput(f"{field} must be a finite number above 0, not {value:g}")
-    return value
 
 
 class Codec(NamedTuple):
@@ -108,7 +120,6 @@ class Codec(NamedTuple):
     request: Any
     response: Any
     names: Names | None  # of the labels
-    labels: Callable[[Manifest], Sequence[str]]
     write: Callable[[Any, Sequence[str]], dict[str, Any]]  # an answer's fields
     read: Callable[[Any, Sequence[str]], Any]
 
@@ -176,7 +187,6 @@ CODECS = {
         messages.PredictTypesRequest,
         messages.PredictTypesResponse,
         TYPE,
-        lambda manifest: manifest.types,
         _write_type,
         _read_type,
     ),
@@ -186,7 +196,6 @@ CODECS = {
         messages.PredictUnitsRequest,
         messages.PredictUnitsResponse,
         UNIT,
-        lambda manifest: manifest.units,
         _write_unit,
         _read_unit,
     ),
@@ -196,7 +205,6 @@ CODECS = {
         messages.PredictQuantitiesRequest,
         messages.PredictQuantitiesResponse,
         None,
-        lambda _: (),
         _write_quantity,
         _read_quantity,
     ),

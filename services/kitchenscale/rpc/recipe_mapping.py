@@ -1,10 +1,11 @@
 """The public messages as the server sees them: requests from protobuf, and results to it."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from kitchenscale.errors import Failure, InvalidInput
-from kitchenscale.limits import MOST_STEPS, Limits
+from kitchenscale.limits import MOST_STEPS, Limits, at_most
 from kitchenscale.orchestrator.recipes import validate_options
 from kitchenscale.rpc.food_mapping import write_line_weight, write_recipe_weight
 from kitchenscale_client import results
@@ -12,6 +13,8 @@ from kitchenscale_client.enums import REGION, SLIP, SOURCE, STYLE, SYSTEM, TYPE,
 from kitchenscale_client.errors import InvalidRecipe
 from kitchenscale_client.recipes import Ingredient, Options, Recipe
 from kitchenscale_client.v1 import recipe_pb2, result_pb2, status_pb2
+
+_OPTIONS_BYTES = 1000  # many times what they can need
 
 
 def enum_name(field: str, number: int, names: Names) -> Any:
@@ -22,6 +25,14 @@ def enum_name(field: str, number: int, names: Names) -> Any:
 
 
 def options_from(message: recipe_pb2.Options) -> Options:
+    serialized = message.SerializeToString()
+    at_most("options", len(serialized), _OPTIONS_BYTES, "bytes")
+    return _options_from(serialized)
+
+
+@lru_cache(16)  # the recipes of a batch or a stream seldom differ in theirs
+def _options_from(serialized: bytes) -> Options:
+    message = recipe_pb2.Options.FromString(serialized)
     types = {enum_name("options.types", kind, TYPE) for kind in message.types}
     if None in types:
         raise InvalidInput("options.types must not hold the unspecified type")
@@ -78,15 +89,12 @@ def size_from(message: Any) -> dict[str, Any]:
     return {name: getattr(message, name)} if name else {}
 
 
-def result_message(result: results.Result) -> result_pb2.Result:
-    versions = result.model_versions
-    message = result_pb2.Result(
-        id=result.id,
-        title=result.title,
-        servings=result.servings,
-        language=result.language,
-        model_versions=result_pb2.ModelVersions(type=versions.type, unit=versions.unit, quantity=versions.quantity),
-    )
+def write_result(message: result_pb2.Result, result: results.Result) -> None:
+    message.id, message.title, message.language = result.id, result.title, result.language
+    if result.servings is not None:
+        message.servings = result.servings
+    versions, own = message.model_versions, result.model_versions
+    versions.type, versions.unit, versions.quantity = own.type, own.unit, own.quantity
     for line in result.ingredients:
         _write_line(message.ingredients.add(), line)
     _write_warnings(message, result.warnings)
@@ -95,7 +103,6 @@ def result_message(result: results.Result) -> result_pb2.Result:
         _write_measure(message.makes.measure, result.makes.measure)
     if result.weight:
         write_recipe_weight(message.weight, result.weight)
-    return message
 
 
 def error_message(failure: Failure) -> status_pb2.Error:

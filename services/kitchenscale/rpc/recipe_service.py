@@ -1,54 +1,57 @@
 """The public RPCs, from message to message. The gRPC server and the embedded engine both call them."""
 
 import asyncio
-import logging
 import time
 from collections.abc import AsyncGenerator, AsyncIterable, Sequence
 from contextlib import aclosing
 from dataclasses import asdict
-from itertools import product
-from typing import Any
+from typing import Any, TypeVar
 
-from kitchenscale import __version__, metrics
-from kitchenscale.errors import STATUSES, Expired, Failure, InvalidInput, QueueFull
+from kitchenscale import __version__
+from kitchenscale.errors import Expired, Failure, InvalidInput, QueueFull, failure_for
 from kitchenscale.foods import WeighedRecipe, shopping_list
 from kitchenscale.limits import at_most
 from kitchenscale.measures.converter import METRIC
-from kitchenscale.model.bundle import CAPABILITIES, TASKS
+from kitchenscale.model.bundle import TASKS
 from kitchenscale.orchestrator.admission import Admission, Capacity
+from kitchenscale.orchestrator.bulk import BulkCall, BulkScheduler
 from kitchenscale.orchestrator.cache import ResultCache
-from kitchenscale.orchestrator.concurrency import each_of, in_order
-from kitchenscale.orchestrator.pipeline import Orchestrator
-from kitchenscale.orchestrator.recipes import Request
+from kitchenscale.orchestrator.concurrency import arrived_chunks, each_of, in_chunks, in_order
+from kitchenscale.orchestrator.pipeline import Job, Orchestrator
 from kitchenscale.predictors.calls import Call, Predictor
 from kitchenscale.reading import LANGUAGES
 from kitchenscale.rpc.food_mapping import write_shopping_item
-from kitchenscale.rpc.recipe_mapping import error_message, options_from, recipe_from, result_message, size_from
-from kitchenscale_client.recipes import Options
+from kitchenscale.rpc.recipe_batches import ERROR_BYTES, Answerer, Asked
+from kitchenscale.rpc.recipe_mapping import error_message, options_from, size_from
 from kitchenscale_client.v1 import recipe_service_pb2 as messages
-from kitchenscale_client.v1.recipe_pb2 import Recipe
 from kitchenscale_client.v1.result_pb2 import Result
 from kitchenscale_client.v1.status_pb2 import PredictorInfo
 
-log = logging.getLogger(__name__)
 RECIPE_SERVICE = messages.DESCRIPTOR.services_by_name["RecipeService"]
+Reply = TypeVar(
+    "Reply",
+    messages.CompleteRecipeResponse,
+    messages.CheckRecipeResponse,
+    messages.RescaleRecipeResponse,
+    messages.WeighRecipeResponse,
+)
 _STREAMED_RECIPE_TIMEOUT = 60.0
-_ERROR_BYTES = 200  # kept free in a reply for each recipe, beside its id
 
 
 class RecipeService:
-    """Each public method is named for its RPC. In the others, `task` is the further fields of a Request."""
+    """Each public method is named for its RPC."""
 
     def __init__(self, orchestrator: Orchestrator, capacity: Capacity, cache: ResultCache | None = None) -> None:
-        self._orchestrator, self._limits, self._cache = orchestrator, orchestrator.limits, cache
-        self._admission, self._window = Admission(capacity), capacity.bulk_recipes
-        for priority, code in product(("single", "bulk"), ("OK", *STATUSES)):
-            metrics.RECIPES.labels(priority, code)  # a series that starts at 0 shows its first failure in rate()
+        self._orchestrator, self._limits = orchestrator, orchestrator.limits
+        self._admission, self._scheduler = Admission(capacity), BulkScheduler(capacity)
+        self._answerer = Answerer(orchestrator, capacity.bulk_recipes, cache)
+        self._window = max(2, capacity.bulk_recipes // self._answerer.chunk_recipes)  # chunks of one call at once
 
     async def PredictIngredient(
         self, request: messages.PredictIngredientRequest, call: Call
     ) -> messages.PredictIngredientResponse:
-        result = await self._single(request, call, target=request.target)
+        reply = await self._single(request, messages.CompleteRecipeResponse(), call, target=request.target)
+        result = reply.result
         (line,) = (line for line in result.ingredients if line.HasField("estimate"))
         return messages.PredictIngredientResponse(
             estimate=line.estimate, warnings=[*line.warnings, *result.warnings], model_versions=result.model_versions
@@ -57,43 +60,89 @@ class RecipeService:
     async def CompleteRecipe(
         self, request: messages.CompleteRecipeRequest, call: Call
     ) -> messages.CompleteRecipeResponse:
-        return messages.CompleteRecipeResponse(result=await self._single(request, call))
+        return await self._single(request, messages.CompleteRecipeResponse(), call)
 
     async def CheckRecipe(self, request: messages.CheckRecipeRequest, call: Call) -> messages.CheckRecipeResponse:
-        return messages.CheckRecipeResponse(result=await self._single(request, call, check=True))
+        return await self._single(request, messages.CheckRecipeResponse(), call, check=True)
 
     async def RescaleRecipe(self, request: messages.RescaleRecipeRequest, call: Call) -> messages.RescaleRecipeResponse:
         if not (size := size_from(request)):
             raise InvalidInput("servings or factor must be set, or pieces")
-        return messages.RescaleRecipeResponse(result=await self._single(request, call, **size))
+        return await self._single(request, messages.RescaleRecipeResponse(), call, **size)
 
     async def WeighRecipe(self, request: messages.WeighRecipeRequest, call: Call) -> messages.WeighRecipeResponse:
-        return messages.WeighRecipeResponse(result=await self._single(request, call, weigh=True, **size_from(request)))
+        return await self._single(request, messages.WeighRecipeResponse(), call, weigh=True, **size_from(request))
+
+    async def CompleteRecipes(
+        self, request: messages.CompleteRecipesRequest, call: Call
+    ) -> messages.CompleteRecipesResponse:
+        task = {"check": request.check, "weigh": request.weigh}
+        self._check_batch(request, request.recipes)
+        asked = [Asked(recipe, request.options, task) for recipe in request.recipes]
+        reply, most_bytes = messages.CompleteRecipesResponse(), self._limits.message_bytes
+        room = most_bytes - sum(len(self._answerer.short_id(each.recipe).encode()) + ERROR_BYTES for each in asked)
+        full = QueueFull(f"the reply would pass {most_bytes:,} bytes: send a smaller batch")
+
+        async def answer(chunk: list[Asked]) -> list[Result]:
+            results = [reply.results.add() for _ in chunk]  # chunks begin in order
+            await self._bulk(chunk, results, own, call)
+            return results
+
+        chunks = each_of(in_chunks(asked, self._answerer.share_of_chunk))
+        with self._scheduler.call() as own:
+            async with aclosing(in_order(chunks, answer, self._window)) as answered:
+                async for results in answered:
+                    for result in results:
+                        if (size := result.ByteSize()) > room and not result.HasField("error"):
+                            result.CopyFrom(Result(id=result.id, error=error_message(full)))
+                        else:
+                            room -= size
+        return reply
+
+    async def StreamRecipes(
+        self, requests: AsyncIterable[messages.StreamRecipesRequest], call: Call
+    ) -> AsyncGenerator[messages.StreamRecipesResponse, None]:
+        async def answer(chunk: list[Asked]) -> list[messages.StreamRecipesResponse]:
+            replies = [messages.StreamRecipesResponse() for _ in chunk]
+            deadline = min(call.deadline, time.monotonic() + _STREAMED_RECIPE_TIMEOUT)
+            await self._bulk(chunk, [reply.result for reply in replies], own, call._replace(deadline=deadline))
+            return replies
+
+        asked = (
+            Asked(each.recipe, each.options, {"check": each.check, "weigh": each.weigh}) async for each in requests
+        )
+        with self._scheduler.call(streaming=True) as own:
+            async with (
+                aclosing(arrived_chunks(asked, self._answerer.share_of_chunk)) as chunks,
+                aclosing(in_order(chunks, answer, self._window)) as answered,
+            ):
+                async for replies in answered:
+                    for reply in replies:
+                        yield reply
 
     async def BuildShoppingList(
         self, request: messages.BuildShoppingListRequest, call: Call
     ) -> messages.BuildShoppingListResponse:
-        options = options_from(request.options)
-        self._check_batch([sized.recipe for sized in request.recipes])
+        self._check_batch(request, [sized.recipe for sized in request.recipes])
+        asked = [Asked(each.recipe, request.options, {"weigh": True, **size_from(each)}) for each in request.recipes]
 
-        async def weigh(number: int) -> WeighedRecipe:
-            sized = request.recipes[number]
-            try:
-                async with self._admission.bulk_recipe():
-                    asked = Request(recipe_from(sized.recipe, self._limits), options, **size_from(sized))
-                    weighed = await self._orchestrator.weigh(asked, call._replace(bulk=True))
-            except Failure as failure:
-                metrics.RECIPES.labels("bulk", failure.status).inc()
-                failure.args = (f"recipes[{number}]: {failure}",)
-                raise
-            metrics.RECIPES.labels("bulk", "OK").inc()
-            return weighed
+        async def weigh(chunk: list[Asked]) -> list[Job]:
+            async with self._scheduler.turn(own, len(chunk)):
+                requests = [self._answerer.request(each) for each in chunk]
+                return await self._orchestrator.answer(requests, call._replace(bulk=True))
 
-        with self._admission.bulk_call():
-            async with aclosing(in_order(each_of(range(len(request.recipes))), weigh, self._window)) as results:
-                weighed = [recipe async for recipe in results]
+        weighed: list[WeighedRecipe] = []
+        chunks = each_of(in_chunks(asked, self._answerer.share_of_chunk))
+        with self._scheduler.call() as own:
+            async with aclosing(in_order(chunks, weigh, self._window)) as answered:
+                async for jobs in answered:
+                    for job in jobs:
+                        self._answerer.count(True, job.failure)
+                        if job.failure:
+                            raise failure_for(job.failure.status, f"recipes[{len(weighed)}]: {job.failure}")
+                        weighed.append(job.weighed)
         reply = messages.BuildShoppingListResponse()
-        for item in shopping_list(self._orchestrator.foods, weighed, options.system or METRIC):
+        for item in shopping_list(self._orchestrator.foods, weighed, options_from(request.options).system or METRIC):
             write_shopping_item(reply.items.add(), item)
         at_most("the shopping list", reply.ByteSize(), self._limits.message_bytes, "bytes")
         return reply
@@ -104,52 +153,14 @@ class RecipeService:
             reply.foods.add(id=entry.id, name=entry.name, usda_id=entry.usda_id)
         return reply
 
-    async def CompleteRecipes(
-        self, request: messages.CompleteRecipesRequest, call: Call
-    ) -> messages.CompleteRecipesResponse:
-        limits, options = self._limits, options_from(request.options)
-        self._check_batch(request.recipes)
-        reply = messages.CompleteRecipesResponse()
-        room = limits.message_bytes - sum(len(self._id(recipe).encode()) + _ERROR_BYTES for recipe in request.recipes)
-        with self._admission.bulk_call():
-            work = in_order(
-                each_of(request.recipes),
-                lambda each: self._bulk(each, options, call, check=request.check, weigh=request.weigh),
-                self._window,
-            )
-            async with aclosing(work) as results:
-                async for result in results:
-                    if (size := result.ByteSize()) > room and not result.HasField("error"):
-                        full = QueueFull(f"the reply would pass {limits.message_bytes:,} bytes: send a smaller batch")
-                        reply.results.add(id=result.id, error=error_message(full))
-                    else:
-                        room -= size
-                        reply.results.append(result)
-        return reply
-
-    async def StreamRecipes(
-        self, requests: AsyncIterable[messages.StreamRecipesRequest], call: Call
-    ) -> AsyncGenerator[messages.StreamRecipesResponse, None]:
-        async def answer(request: messages.StreamRecipesRequest) -> Result:
-            try:
-                options = options_from(request.options)
-            except InvalidInput as failure:
-                return self._refusal(request.recipe, failure)
-            own = call._replace(deadline=min(call.deadline, time.monotonic() + _STREAMED_RECIPE_TIMEOUT))
-            return await self._bulk(request.recipe, options, own, check=request.check, weigh=request.weigh)
-
-        with self._admission.bulk_call():
-            async with aclosing(in_order(requests, answer, self._window)) as results:
-                async for result in results:
-                    yield messages.StreamRecipesResponse(result=result)
-
     async def GetInfo(self, request: messages.GetInfoRequest, call: Call) -> messages.GetInfoResponse:
         named = zip(TASKS, self._orchestrator.predictors, strict=True)
         predictors = await asyncio.gather(*(_info(name, predictor, call) for name, predictor in named))
+        first, *others = predictors
         return messages.GetInfoResponse(
             version=__version__,
             predictors=predictors,
-            capabilities=[each for each in CAPABILITIES if all(each in info.capabilities for info in predictors)],
+            capabilities=[each for each in first.capabilities if all(each in info.capabilities for info in others)],
             limits=messages.Limits(**asdict(self._limits)),
             languages=LANGUAGES,
         )
@@ -157,60 +168,34 @@ class RecipeService:
     async def close(self) -> None:
         await asyncio.gather(*(predictor.close() for predictor in self._orchestrator.predictors))
 
-    def _check_batch(self, recipes: Sequence[Recipe]) -> None:
+    def _check_batch(self, request: Any, recipes: Sequence[Any]) -> None:
+        """The options are all the recipes', so a fault in them fails the call."""
         limits = self._limits
+        options_from(request.options)
         at_most("recipes", len(recipes), limits.recipes_per_call, "recipes")
         # A recipe that is refused for its own length must not fail its neighbours.
         lengths = (len(recipe.ingredients) for recipe in recipes)
         at_most("recipes", sum(n for n in lengths if n <= limits.lines_per_recipe), limits.lines_per_call, "lines")
 
-    async def _single(self, request: Any, call: Call, **task: Any) -> Result:
-        """`request` is any message with a recipe and options. A failure is raised."""
-        options = options_from(request.options)
-        try:
-            with self._admission.single(call.deadline):
-                result = await self._answer(request.recipe, options, call, **task)
-        except Failure as failure:
-            metrics.RECIPES.labels("single", failure.status).inc()
-            raise
-        metrics.RECIPES.labels("single", "OK").inc()
-        return result
+    async def _single(self, request: Any, reply: Reply, call: Call, **task: Any) -> Reply:
+        """Fill in `reply.result` for a message with a recipe and options. A failure is raised."""
+        with self._admission.single(call.deadline):
+            (failure,) = await self._answerer.answer(
+                [Asked(request.recipe, request.options, task)], [reply.result], call
+            )
+            if failure:
+                raise failure
+        return reply
 
-    async def _bulk(self, recipe: Recipe, options: Options, call: Call, **task: Any) -> Result:
-        """A failure becomes the result's error, so that the other recipes go on."""
-        try:
-            async with self._admission.bulk_recipe():
-                if time.monotonic() >= call.deadline:
-                    raise Expired("the deadline passed before this recipe's turn")
-                result = await self._answer(recipe, options, call._replace(bulk=True), **task)
-        except Failure as failure:
-            result = self._refusal(recipe, failure)
-        except Exception:
-            log.exception("a recipe of a batch failed", extra={"request_id": call.request_id})
-            result = self._refusal(recipe, Failure("the server failed on this recipe"))
-        metrics.RECIPES.labels("bulk", result.error.code or "OK").inc()
-        return result
-
-    async def _answer(self, recipe: Recipe, options: Options, call: Call, **task: Any) -> Result:
-        request = Request(recipe_from(recipe, self._limits), options, **task)
-        key = self._cache.key(request) if self._cache else b""
-        if self._cache and (stored := self._cache.get(key)):
-            self._limits.check_text("recipe.id", recipe.id)
-            message = Result.FromString(stored)
-            message.id = recipe.id
-            return message
-        result = await self._orchestrator.answer(request, call)
-        message = result_message(result)
-        at_most("the recipe's answer", message.ByteSize() + _ERROR_BYTES, self._limits.message_bytes, "bytes")
-        if self._cache:
-            self._cache.put(key, message.SerializeToString(), result.model_versions)
-        return message
-
-    def _refusal(self, recipe: Recipe, failure: Failure) -> Result:
-        return Result(id=self._id(recipe), error=error_message(failure))
-
-    def _id(self, recipe: Recipe) -> str:
-        return recipe.id[: self._limits.characters_per_line]
+    async def _bulk(self, chunk: list[Asked], results: list[Result], own: BulkCall, call: Call) -> None:
+        async with self._scheduler.turn(own, len(chunk)):
+            if time.monotonic() < call.deadline:
+                await self._answerer.answer(chunk, results, call._replace(bulk=True))
+                return
+        failure = Expired("the deadline passed before this recipe's turn")
+        for asked, result in zip(chunk, results, strict=True):
+            self._answerer.refuse(asked, result, failure)
+            self._answerer.count(True, failure)
 
 
 async def _info(name: str, predictor: Predictor[Any], call: Call) -> PredictorInfo:

@@ -14,6 +14,8 @@ from kitchenscale.rpc.options import ServerOptions
 from kitchenscale.rpc.security import TokenCheck
 from kitchenscale_client.limits import MESSAGE_BYTES
 
+_PENDING_CALLS = 100_000
+
 
 class BoundServer(NamedTuple):
     """It has its port, and is not yet started."""
@@ -50,6 +52,9 @@ def _channel_arguments(listening: ServerOptions) -> list[tuple[str, int]]:
         ("grpc.max_receive_message_length", MESSAGE_BYTES),
         # A caller looks its DNS name up again only when a connection ends. Calls in flight are left to finish.
         ("grpc.max_connection_age_ms", round(listening.max_connection_age * 1000)),
+        # Past these, gRPC itself cancels calls that wait for a handler. Admission refuses them with a reason instead.
+        ("grpc.server.max_pending_requests", _PENDING_CALLS),
+        ("grpc.server.max_pending_requests_hard_limit", _PENDING_CALLS),
         # Our clients ping every two seconds during a call.
         ("grpc.http2.max_ping_strikes", 0),
         ("grpc.keepalive_permit_without_calls", 1),

@@ -178,6 +178,245 @@ class Target(_message.Message):
 Global___Target: _TypeAlias = Target  # noqa: Y015
 
 @_typing.final
+class PackedQueries(_message.Message):
+    """Many queries as parallel arrays, which cost less to build and read than messages. The fields mean what those of
+    Query, QueryLine and Target do, and 0 stands for a number that is not set. The call's deadline holds for them all.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TITLES_FIELD_NUMBER: _builtins.int
+    SERVINGS_FIELD_NUMBER: _builtins.int
+    PIECES_FIELD_NUMBER: _builtins.int
+    YIELD_NAMES_FIELD_NUMBER: _builtins.int
+    LANGUAGES_FIELD_NUMBER: _builtins.int
+    CUES_FIELD_NUMBER: _builtins.int
+    REQUEST_IDS_FIELD_NUMBER: _builtins.int
+    TRACEPARENTS_FIELD_NUMBER: _builtins.int
+    TAG_COUNTS_FIELD_NUMBER: _builtins.int
+    LINE_COUNTS_FIELD_NUMBER: _builtins.int
+    TARGET_COUNTS_FIELD_NUMBER: _builtins.int
+    TAGS_FIELD_NUMBER: _builtins.int
+    NAMES_FIELD_NUMBER: _builtins.int
+    UNITS_FIELD_NUMBER: _builtins.int
+    AMOUNTS_FIELD_NUMBER: _builtins.int
+    HEADINGS_FIELD_NUMBER: _builtins.int
+    UNPLACED_FIELD_NUMBER: _builtins.int
+    LINE_CUES_FIELD_NUMBER: _builtins.int
+    TARGET_LINES_FIELD_NUMBER: _builtins.int
+    TARGET_TYPES_FIELD_NUMBER: _builtins.int
+    OBSERVED_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def titles(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For each query."""
+
+    @_builtins.property
+    def servings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """For each query."""
+
+    @_builtins.property
+    def pieces(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """For each query."""
+
+    @_builtins.property
+    def yield_names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For each query."""
+
+    @_builtins.property
+    def languages(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For each query."""
+
+    @_builtins.property
+    def cues(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For each query."""
+
+    @_builtins.property
+    def request_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For each query."""
+
+    @_builtins.property
+    def traceparents(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For each query."""
+
+    @_builtins.property
+    def tag_counts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """For each query, how many of `tags` are its own."""
+
+    @_builtins.property
+    def line_counts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """For each query, how many lines it has."""
+
+    @_builtins.property
+    def target_counts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """For each query, how many targets it has."""
+
+    @_builtins.property
+    def tags(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Those of all the queries, in order."""
+
+    @_builtins.property
+    def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For each line."""
+
+    @_builtins.property
+    def units(self) -> _containers.RepeatedScalarFieldContainer[_units_pb2.Unit.ValueType]:
+        """For each line."""
+
+    @_builtins.property
+    def amounts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """For each line."""
+
+    @_builtins.property
+    def headings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bool]:
+        """For each line."""
+
+    @_builtins.property
+    def unplaced(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bool]:
+        """For each line."""
+
+    @_builtins.property
+    def line_cues(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For each line."""
+
+    @_builtins.property
+    def target_lines(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """For each target."""
+
+    @_builtins.property
+    def target_types(self) -> _containers.RepeatedScalarFieldContainer[_units_pb2.MeasurementType.ValueType]:
+        """For each target."""
+
+    @_builtins.property
+    def observed(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """For each target."""
+
+    def __init__(
+        self,
+        *,
+        titles: _abc.Iterable[_builtins.str] | None = ...,
+        servings: _abc.Iterable[_builtins.float] | None = ...,
+        pieces: _abc.Iterable[_builtins.float] | None = ...,
+        yield_names: _abc.Iterable[_builtins.str] | None = ...,
+        languages: _abc.Iterable[_builtins.str] | None = ...,
+        cues: _abc.Iterable[_builtins.str] | None = ...,
+        request_ids: _abc.Iterable[_builtins.str] | None = ...,
+        traceparents: _abc.Iterable[_builtins.str] | None = ...,
+        tag_counts: _abc.Iterable[_builtins.int] | None = ...,
+        line_counts: _abc.Iterable[_builtins.int] | None = ...,
+        target_counts: _abc.Iterable[_builtins.int] | None = ...,
+        tags: _abc.Iterable[_builtins.str] | None = ...,
+        names: _abc.Iterable[_builtins.str] | None = ...,
+        units: _abc.Iterable[_units_pb2.Unit.ValueType] | None = ...,
+        amounts: _abc.Iterable[_builtins.float] | None = ...,
+        headings: _abc.Iterable[_builtins.bool] | None = ...,
+        unplaced: _abc.Iterable[_builtins.bool] | None = ...,
+        line_cues: _abc.Iterable[_builtins.str] | None = ...,
+        target_lines: _abc.Iterable[_builtins.int] | None = ...,
+        target_types: _abc.Iterable[_units_pb2.MeasurementType.ValueType] | None = ...,
+        observed: _abc.Iterable[_builtins.float] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amounts", b"amounts", "cues", b"cues", "headings", b"headings", "languages", b"languages", "line_counts", b"line_counts", "line_cues", b"line_cues", "names", b"names", "observed", b"observed", "pieces", b"pieces", "request_ids", b"request_ids", "servings", b"servings", "tag_counts", b"tag_counts", "tags", b"tags", "target_counts", b"target_counts", "target_lines", b"target_lines", "target_types", b"target_types", "titles", b"titles", "traceparents", b"traceparents", "units", b"units", "unplaced", b"unplaced", "yield_names", b"yield_names"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PackedQueries: _TypeAlias = PackedQueries  # noqa: Y015
+
+@_typing.final
+class PackedAnswers(_message.Message):
+    """The answers to packed queries."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class ErrorsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.int
+        @_builtins.property
+        def value(self) -> _status_pb2.Error: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.int = ...,
+            value: _status_pb2.Error | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    COLUMNS_FIELD_NUMBER: _builtins.int
+    ERRORS_FIELD_NUMBER: _builtins.int
+    CAPABILITIES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def columns(self) -> _containers.RepeatedCompositeFieldContainer[Global___Column]:
+        """Each has a row for every target of the queries that did not fail, in order. A reader ignores unknown ones."""
+
+    @_builtins.property
+    def errors(self) -> _containers.MessageMap[_builtins.int, _status_pb2.Error]:
+        """The queries that failed, by their index."""
+
+    @_builtins.property
+    def capabilities(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What the bundle can do, as in PredictorInfo."""
+
+    def __init__(
+        self,
+        *,
+        columns: _abc.Iterable[Global___Column] | None = ...,
+        errors: _abc.Mapping[_builtins.int, _status_pb2.Error] | None = ...,
+        capabilities: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["capabilities", b"capabilities", "columns", b"columns", "errors", b"errors"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PackedAnswers: _TypeAlias = PackedAnswers  # noqa: Y015
+
+@_typing.final
+class Column(_message.Message):
+    """A table of numbers, row after row."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    WIDTH_FIELD_NUMBER: _builtins.int
+    FLOAT64S_FIELD_NUMBER: _builtins.int
+    UINT8S_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """What it holds."""
+    width: _builtins.int
+    """The numbers in a row."""
+    float64s: _builtins.bytes
+    """Eight bytes a number."""
+    uint8s: _builtins.bytes
+    """One byte a number."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        width: _builtins.int = ...,
+        float64s: _builtins.bytes = ...,
+        uint8s: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "float64s", b"float64s", "uint8s", b"uint8s"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "float64s", b"float64s", "name", b"name", "uint8s", b"uint8s", "width", b"width"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_data: _TypeAlias = _typing.Literal["float64s", "uint8s"]  # noqa: Y015
+    _WhichOneofArgType_data: _TypeAlias = _typing.Literal["data", b"data"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_data) -> _WhichOneofReturnType_data | None: ...
+
+Global___Column: _TypeAlias = Column  # noqa: Y015
+
+@_typing.final
 class PredictTypesRequest(_message.Message):
     """Asks for types."""
 
@@ -185,21 +424,27 @@ class PredictTypesRequest(_message.Message):
 
     QUERIES_FIELD_NUMBER: _builtins.int
     BULK_FIELD_NUMBER: _builtins.int
+    PACKED_FIELD_NUMBER: _builtins.int
     bulk: _builtins.bool
     """Let other calls go first."""
     @_builtins.property
     def queries(self) -> _containers.RepeatedCompositeFieldContainer[Global___Query]:
         """Up to 1,000 queries."""
 
+    @_builtins.property
+    def packed(self) -> Global___PackedQueries:
+        """In place of `queries`. A predictor that does not know this field sends no `packed` back."""
+
     def __init__(
         self,
         *,
         queries: _abc.Iterable[Global___Query] | None = ...,
         bulk: _builtins.bool = ...,
+        packed: Global___PackedQueries | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["packed", b"packed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bulk", b"bulk", "queries", b"queries"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bulk", b"bulk", "packed", b"packed", "queries", b"queries"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -214,6 +459,7 @@ class PredictTypesResponse(_message.Message):
     MODEL_VERSION_FIELD_NUMBER: _builtins.int
     LABELS_FIELD_NUMBER: _builtins.int
     RESULTS_FIELD_NUMBER: _builtins.int
+    PACKED_FIELD_NUMBER: _builtins.int
     model_version: _builtins.str
     """The bundle that answered."""
     @_builtins.property
@@ -224,16 +470,21 @@ class PredictTypesResponse(_message.Message):
     def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___TypeResult]:
         """One for each query, in order."""
 
+    @_builtins.property
+    def packed(self) -> Global___PackedAnswers:
+        """For packed queries, in place of `results`: the columns "probabilities" and "unfamiliar"."""
+
     def __init__(
         self,
         *,
         model_version: _builtins.str = ...,
         labels: _abc.Iterable[_units_pb2.MeasurementType.ValueType] | None = ...,
         results: _abc.Iterable[Global___TypeResult] | None = ...,
+        packed: Global___PackedAnswers | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["packed", b"packed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["labels", b"labels", "model_version", b"model_version", "results", b"results"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["labels", b"labels", "model_version", b"model_version", "packed", b"packed", "results", b"results"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -305,21 +556,27 @@ class PredictUnitsRequest(_message.Message):
 
     QUERIES_FIELD_NUMBER: _builtins.int
     BULK_FIELD_NUMBER: _builtins.int
+    PACKED_FIELD_NUMBER: _builtins.int
     bulk: _builtins.bool
     """Let other calls go first."""
     @_builtins.property
     def queries(self) -> _containers.RepeatedCompositeFieldContainer[Global___Query]:
         """Up to 1,000 queries."""
 
+    @_builtins.property
+    def packed(self) -> Global___PackedQueries:
+        """In place of `queries`. A predictor that does not know this field sends no `packed` back."""
+
     def __init__(
         self,
         *,
         queries: _abc.Iterable[Global___Query] | None = ...,
         bulk: _builtins.bool = ...,
+        packed: Global___PackedQueries | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["packed", b"packed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bulk", b"bulk", "queries", b"queries"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bulk", b"bulk", "packed", b"packed", "queries", b"queries"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -334,6 +591,7 @@ class PredictUnitsResponse(_message.Message):
     MODEL_VERSION_FIELD_NUMBER: _builtins.int
     LABELS_FIELD_NUMBER: _builtins.int
     RESULTS_FIELD_NUMBER: _builtins.int
+    PACKED_FIELD_NUMBER: _builtins.int
     model_version: _builtins.str
     """The bundle that answered."""
     @_builtins.property
@@ -344,16 +602,21 @@ class PredictUnitsResponse(_message.Message):
     def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___UnitResult]:
         """One for each query, in order."""
 
+    @_builtins.property
+    def packed(self) -> Global___PackedAnswers:
+        """For packed queries, in place of `results`: the column "probabilities"."""
+
     def __init__(
         self,
         *,
         model_version: _builtins.str = ...,
         labels: _abc.Iterable[_units_pb2.Unit.ValueType] | None = ...,
         results: _abc.Iterable[Global___UnitResult] | None = ...,
+        packed: Global___PackedAnswers | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["packed", b"packed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["labels", b"labels", "model_version", b"model_version", "results", b"results"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["labels", b"labels", "model_version", b"model_version", "packed", b"packed", "results", b"results"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -421,21 +684,27 @@ class PredictQuantitiesRequest(_message.Message):
 
     QUERIES_FIELD_NUMBER: _builtins.int
     BULK_FIELD_NUMBER: _builtins.int
+    PACKED_FIELD_NUMBER: _builtins.int
     bulk: _builtins.bool
     """Let other calls go first."""
     @_builtins.property
     def queries(self) -> _containers.RepeatedCompositeFieldContainer[Global___Query]:
         """Up to 1,000 queries."""
 
+    @_builtins.property
+    def packed(self) -> Global___PackedQueries:
+        """In place of `queries`. A predictor that does not know this field sends no `packed` back."""
+
     def __init__(
         self,
         *,
         queries: _abc.Iterable[Global___Query] | None = ...,
         bulk: _builtins.bool = ...,
+        packed: Global___PackedQueries | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["packed", b"packed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bulk", b"bulk", "queries", b"queries"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bulk", b"bulk", "packed", b"packed", "queries", b"queries"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -449,21 +718,30 @@ class PredictQuantitiesResponse(_message.Message):
 
     MODEL_VERSION_FIELD_NUMBER: _builtins.int
     RESULTS_FIELD_NUMBER: _builtins.int
+    PACKED_FIELD_NUMBER: _builtins.int
     model_version: _builtins.str
     """The bundle that answered."""
     @_builtins.property
     def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___QuantityResult]:
         """One for each query, in order."""
 
+    @_builtins.property
+    def packed(self) -> Global___PackedAnswers:
+        """For packed queries, in place of `results`. Its columns are as in QuantityPrediction: "quantiles" (low, median and
+        high), "likeliest_amounts", "likeliest_probabilities", "tail_probability" (NaN if not asked for), "extrapolated",
+        "size_conflict", and where any amount is observed "first_amount" and "surprises".
+        """
+
     def __init__(
         self,
         *,
         model_version: _builtins.str = ...,
         results: _abc.Iterable[Global___QuantityResult] | None = ...,
+        packed: Global___PackedAnswers | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["packed", b"packed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["model_version", b"model_version", "results", b"results"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["model_version", b"model_version", "packed", b"packed", "results", b"results"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -31,16 +31,19 @@ class Backend(ABC):
     @abstractmethod
     def run(self, rows: Sequence[Row]) -> list[LogProbabilities]: ...
 
-    def warm_up(self, token_budget: int | None = None) -> None:
+    def warm_up(self) -> None:
         """Make the first runs, so that no caller pays for them. Raises SetupError if the device cannot run."""
         try:
-            self._warm_up(token_budget or self.default_token_budget)
+            self._warm_up()
         except Exception as error:  # ONNX Runtime's errors share no base
             cause = str(error).partition("\n")[0]
             raise SetupError(f"the {self._task} module failed its first run on {self.device}: {cause}") from error
 
+    def close(self) -> None:  # noqa: B027
+        """Only a back end with a thread of its own has anything to do."""
+
     @abstractmethod
-    def _warm_up(self, token_budget: int) -> None: ...
+    def _warm_up(self) -> None: ...
 
     def _infer(self, session: Any, tensors: Tensors) -> NDArray[np.float32]:
         output: NDArray[np.float32] = session.run(None, {name: tensors[name] for name in self._inputs})[0]

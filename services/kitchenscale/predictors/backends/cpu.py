@@ -43,7 +43,7 @@ class CpuBatchBackend(Backend):
         self._padding.inc(sum(-row.length % self.length_step for row in rows))
         return [outputs[index][: len(row.targets)] for index, row in enumerate(rows)]
 
-    def _warm_up(self, token_budget: int) -> None:
+    def _warm_up(self) -> None:
         self._infer(self._session, self._layout.pad([self._layout.sample_row(SHORT_ROW)], 1, 1))
 
 
@@ -76,6 +76,6 @@ class CpuBackend(Backend):
         finally:
             self._running.discard(stream)
 
-    def _warm_up(self, token_budget: int) -> None:
+    def _warm_up(self) -> None:
         for session in (self._session, self._wide):
             self._infer(session, self._layout.pad([self._layout.sample_row(SHORT_ROW)], 1, 1))

@@ -18,6 +18,7 @@ class Hardware:
     threads: int | None = None
     gpu_memory_mb: int = 2048
     shared_cores: bool = False  # the other predictors run on the same ones
+    cuda_graphs: bool = True
 
 
 def usable_cpus(cgroup: Path = _CGROUP) -> int:
