@@ -4,9 +4,9 @@ INSTALL := $(BIN)/pip install --quiet -c constraints.txt -e
 
 .PHONY: demo test format protos gpu
 
-# Starts the four services, fills a sample recipe over gRPC, and stops them.
+# Starts the four services, weighs a sample recipe over gRPC, and stops them.
 demo: .venv/.runtime
-	$(BIN)/kitchenscale up --port 0 --metrics-port 0 --no-web $(BIN)/kitchenscale fill examples/prawn-curry.txt
+	$(BIN)/kitchenscale up --port 0 --metrics-port 0 --no-web $(BIN)/kitchenscale weigh examples/prawn-curry.txt
 
 test: .venv/.dev
 	$(BIN)/ruff check

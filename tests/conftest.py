@@ -30,7 +30,7 @@ def engine():
 
 @pytest.fixture(scope="session")
 def stack():
-    """The five services, by component. Tests that harm a service start their own."""
+    """The four services and the web gateway, by component. Tests that harm a service start their own."""
     with Fleet() as fleet:
         services = {task: fleet.serve(task) for task in TASKS}
         services["orchestrator"] = fleet.orchestrator({task: services[task].address for task in TASKS})
