@@ -63,7 +63,7 @@ class Bare:
         rows, cpus, rates = [row for query in queries for row in self._composer.compose(query)], usable_cpus(), {}
         spans = [sorted(rows[at : at + 128], key=lambda row: row.length) for at in range(0, len(rows), 128)]
         ways = {f"{cpus} streams of 1 thread": (self._narrow, cpus), f"1 stream of {cpus} threads": (self._wide, 1)}
-        for (name, (sessions, streams)), size in product(ways.items(), (1, 8)):
+        for (name, (sessions, streams)), size in product(ways.items(), (1, 32)):
             inputs = [
                 self._pad(span[at : at + size], 1, 1) for span in spans for at in range(0, len(span) - size + 1, size)
             ]

@@ -16,7 +16,7 @@ from benchmarks.rig import KITCHENSCALE, sample_recipes
 from kitchenscale.load.workload import without_amounts
 from kitchenscale.predictors.backends.hardware import usable_cpus
 
-_RECIPES_A_ROUND = 4000
+_RECIPES_A_ROUND = 10_000
 _QUESTION = ("predict", "cumin", "--title=Prawn curry", "--with=onion", "--with=prawns", "--servings=4", "--device=cpu")
 
 
@@ -69,8 +69,9 @@ def main(file: Path, peers: Path | None, seconds: float, rounds: int, plot: Path
     record("machine", f"{usable_cpus()} cores, {platform.machine()}, Python {platform.python_version()}")
     record("cold_predict_seconds", cold_predict_seconds())
     record("whole_path", whole_path.measure(recipes, seconds, rounds))
-    queries = baselines.queries_of(recipes[: rounds * _RECIPES_A_ROUND // 8])
-    record("quantity_alone", asyncio.run(servers.compare(peers, queries, seconds / 2, rounds)))
+    queries = baselines.queries_of(recipes)
+    record("quantity_alone", asyncio.run(servers.compare(peers, queries, 1, seconds / 2, rounds)))
+    record("quantity_alone_32_a_call", asyncio.run(servers.compare(peers, queries, 32, seconds, rounds)))
     record("papers_way_ingredients_per_second", round(baselines.papers_way(), 3))
     draw(report, plot)
 

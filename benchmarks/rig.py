@@ -1,6 +1,7 @@
 """What the benchmarks share: recipes from a file, and service processes that can be measured."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -35,10 +36,15 @@ def pooled(rounds: list[Tally]) -> dict[str, Any]:
 class Service:
     """It is ready once made, and stops by itself if the benchmark dies."""
 
-    def __init__(self, component: str, *flags: str) -> None:
+    def __init__(self, component: str, *flags: str, checkout: Path | None = None) -> None:
+        """With a `checkout`, its code runs in place of the installed one."""
+        folders = [str(checkout / name) for name in ("services", "export", "clients/python")] if checkout else []
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(folders)} if checkout else None
         self.component, self.flags, started = component, flags, time.monotonic()
         command = *KITCHENSCALE, "serve", component, "--port=0", "--metrics-port=0", "--log-level=error", *flags
-        self._child = subprocess.Popen([*command, "--stop-with-stdin"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self._child = subprocess.Popen(
+            [*command, "--stop-with-stdin"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
+        )
         assert self._child.stdout
         self.address: str = json.loads(self._child.stdout.readline())["address"]
         self.ready_seconds = time.monotonic() - started
@@ -62,12 +68,14 @@ class Service:
 
 
 @contextmanager
-def four_services(device: str, workers: int = 1, *predictor_flags: str) -> Iterator[dict[str, Service]]:
+def four_services(
+    device: str, workers: int = 1, *predictor_flags: str, checkout: Path | None = None
+) -> Iterator[dict[str, Service]]:
     with ExitStack() as stack:
         flags = f"--device={device}", "--shared-cores", *predictor_flags
-        services = {task: stack.enter_context(Service(task, *flags)) for task in TASKS}
+        services = {task: stack.enter_context(Service(task, *flags, checkout=checkout)) for task in TASKS}
         targets = (f"--{task}-target={services[task].address}" for task in TASKS)
         services["orchestrator"] = stack.enter_context(
-            Service("orchestrator", *targets, f"--workers={workers}", "--cache-mb=0")
+            Service("orchestrator", *targets, f"--workers={workers}", "--cache-mb=0", checkout=checkout)
         )
         yield services

@@ -6,6 +6,7 @@ is paused outside its turn.
 
 import asyncio
 import json
+import math
 import os
 import signal
 import socket
@@ -27,7 +28,8 @@ from benchmarks.rig import Service, pooled
 from kitchenscale.load.generator import Outcome, Send, Tally, closed_loop
 from kitchenscale.model.queries import Query
 from kitchenscale.predictors.backends.hardware import usable_cpus
-from kitchenscale.rpc.predictor_mapping import write_query
+from kitchenscale.predictors.calls import Call
+from kitchenscale.rpc.packed import pack_queries
 from kitchenscale_client.v1.predictor_services_pb2 import PredictQuantitiesRequest, PredictQuantitiesResponse
 
 Figures = dict[int, dict[str, Any]]  # by callers
@@ -58,16 +60,19 @@ class Contender(NamedTuple):
 
 
 async def compare(
-    python: Path | None, queries: Sequence[Query], seconds: float, rounds: int
+    python: Path | None, every: Sequence[Query], per_call: int, seconds: float, rounds: int
 ) -> dict[str, dict[str, Figures]]:
-    """By server and tuning. Each peer has three tunings, and ours has its defaults."""
+    """By server and tuning. Each peer has three tunings, and ours its defaults with a queue for every caller."""
     cpus = usable_cpus()
+    calls = [every[at : at + per_call] for at in range(0, len(every) - per_call + 1, per_call)]
     async with AsyncExitStack() as stack:
-        contenders = [Contender("kitchenscale", "defaults", await stack.enter_async_context(_ours(queries)))]
+        contenders = [Contender("kitchenscale", "defaults", await stack.enter_async_context(_ours(calls)))]
         if python:
-            for name, (workers, threads, batch) in product(PEERS, ((1, cpus, 8), (cpus, 1, 1), (cpus, 1, 4))):
+            for name, (workers, threads, batch) in product(
+                PEERS, ((1, cpus, 8), (cpus, 1, 1), (cpus, 1, 16 if per_call == 1 else 2))
+            ):
                 port, group = stack.enter_context(_started(python, name, WORKERS=workers, THREADS=threads, BATCH=batch))
-                send = await stack.enter_async_context(_peer(name, port, queries))
+                send = await stack.enter_async_context(_peer(name, port, calls))
                 contenders.append(
                     Contender(name, f"{workers} workers of {threads} threads, batch {batch}", send, group)
                 )
@@ -95,17 +100,17 @@ async def _from(first: int, send: Send, number: int) -> Outcome:
 
 
 @asynccontextmanager
-async def _ours(queries: Sequence[Query]) -> AsyncIterator[Send]:
+async def _ours(calls: Sequence[Sequence[Query]]) -> AsyncIterator[Send]:
     requests = []
-    for query in queries:
-        write_query((request := PredictQuantitiesRequest()).queries.add(), query)
+    for queries in calls:
+        pack_queries((request := PredictQuantitiesRequest()).packed, queries, [Call(math.inf)] * len(queries))
         requests.append(request.SerializeToString())
 
     async def send(number: int) -> Outcome:
-        (result,) = PredictQuantitiesResponse.FromString(await rpc(requests[number % len(requests)])).results
-        return Outcome(code=result.error.code) if result.error.code else Outcome(1)
+        errors = PredictQuantitiesResponse.FromString(await rpc(requests[number % len(requests)])).packed.errors
+        return Outcome(code=errors[min(errors)].code) if errors else Outcome(len(calls[0]))
 
-    with Service("quantity", "--device=cpu") as service:
+    with Service("quantity", "--device=cpu", f"--queue-rows={max(CALLERS) * len(calls[0]) + 1}") as service:
         async with grpc.aio.insecure_channel(service.address) as channel:
             rpc: Any = channel.unary_unary("/kitchenscale.v1.QuantityService/PredictQuantities")
             yield send
@@ -118,7 +123,7 @@ def _started(python: Path, name: str, **tuning: int) -> Iterator[tuple[int, int]
         port = probe.getsockname()[1]
     environment = os.environ | {f"PEER_{key}": str(value) for key, value in (tuning | {"PORT": port}).items()}
     environment |= {
-        "PYTHONPATH": f"{_ROOT}:{_ROOT / 'services'}",
+        "PYTHONPATH": os.pathsep.join(str(_ROOT / folder) for folder in ("", "services", "clients/python")),
         "LD_LIBRARY_PATH": sysconfig.get_config_var("LIBDIR"),
     }
     environment |= {"OPENBLAS_NUM_THREADS": "1"}
@@ -134,9 +139,9 @@ def _started(python: Path, name: str, **tuning: int) -> Iterator[tuple[int, int]
 
 
 @asynccontextmanager
-async def _peer(name: str, port: int, queries: Sequence[Query]) -> AsyncIterator[Send]:
+async def _peer(name: str, port: int, calls: Sequence[Sequence[Query]]) -> AsyncIterator[Send]:
     route, wrap = PEERS[name]
-    url, bodies = f"http://127.0.0.1:{port}{route}", [wrap(json.dumps(query)).encode() for query in queries]
+    url, bodies = f"http://127.0.0.1:{port}{route}", [wrap(json.dumps(queries)).encode() for queries in calls]
     async with aiohttp.ClientSession(
         connector=aiohttp.TCPConnector(limit=0), headers={"Content-Type": "application/json"}
     ) as http:
@@ -145,7 +150,7 @@ async def _peer(name: str, port: int, queries: Sequence[Query]) -> AsyncIterator
             try:
                 async with http.post(url, data=bodies[number % len(bodies)]) as reply:
                     await reply.read()
-                    return Outcome(1) if reply.status == 200 else Outcome(code=str(reply.status))
+                    return Outcome(len(calls[0])) if reply.status == 200 else Outcome(code=str(reply.status))
             except aiohttp.ClientError as error:
                 return Outcome(code=type(error).__name__)
 

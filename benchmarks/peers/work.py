@@ -1,10 +1,11 @@
-"""The quantity service's work, less its transport and batcher: tokenize, run the module, decode."""
+"""The quantity service's work, less its transport and batcher: compose, run the module, decode."""
 
 import json
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
+from itertools import accumulate, chain, pairwise
+from typing import Any
 
 import numpy as np
 
@@ -26,20 +27,27 @@ class Work:
         self._pool = ThreadPoolExecutor(THREADS)
 
     def __call__(self, bodies: Sequence[bytes | str]) -> list[bytes]:
-        """Queries as JSON in, answers as JSON out."""
-        queries = [
-            Query(title, tags, servings, [QueryLine(*line) for line in lines], [Target(*target) for target in targets])
-            for title, tags, servings, lines, targets in map(json.loads, bodies)
-        ]
-        composed = [self._composer.compose(query) for query in queries]
-        every = [row for rows in composed for row in rows]
-        shares = min(THREADS, len(every))
-        parts = [every[len(every) * n // shares : len(every) * (n + 1) // shares] for n in range(shares)]
+        """Each body is a JSON list of queries. Each reply holds their columns in hex, which is cheap to write."""
+        calls = [[_query(*fields) for fields in json.loads(body)] for body in bodies]
+        queries = list(chain.from_iterable(calls))
+        rows = [row for query in queries for row in self._composer.compose(query)]
+        shares = min(THREADS, len(rows))
+        parts = [rows[len(rows) * n // shares : len(rows) * (n + 1) // shares] for n in range(shares)]
         outputs = chain.from_iterable((self._pool.map if shares > 1 else map)(self._module.run, parts))
-        answers = []
-        for query, rows in zip(queries, composed, strict=True):
-            probabilities = np.exp(np.concatenate([next(outputs) for _ in rows]), dtype=np.float64)
-            scale = self._composer.scale(query)
-            decoded = self._layout.decode_quantities(probabilities, query.targets, scale, self._interval_tail)
-            answers.append(json.dumps(decoded).encode())
-        return answers
+        scales = np.repeat([self._composer.scale(query) for query in queries], [len(q.targets) for q in queries])
+        probabilities = np.exp(np.concatenate(list(outputs), dtype=np.float64))
+        unobserved = np.zeros((len(scales), 1))
+        columns = self._layout.decode_quantities(probabilities, unobserved, scales[:, None], self._interval_tail)
+        ends = accumulate((sum(len(query.targets) for query in call) for call in calls), initial=0)
+        return [
+            json.dumps({name: column[start:end].tobytes().hex() for name, column in columns.items()}).encode()
+            for start, end in pairwise(ends)
+        ]
+
+
+def _query(title: str, tags: list[str], servings: float | None, lines: Any, targets: Any, *rest: Any) -> Query:
+    pieces, yield_name, language, cues = rest
+    read = [QueryLine._make((*line[:-1], tuple(line[-1]))) for line in lines]
+    return Query(
+        title, tags, servings, read, list(map(Target._make, targets)), pieces, yield_name, language, tuple(cues)
+    )
