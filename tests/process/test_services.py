@@ -95,11 +95,11 @@ def test_concurrent_callers_share_batches_and_get_their_own_answers(stack, clien
         assert list(pool.map(client.complete_recipe, recipes)) == engine.complete_recipes(recipes)
     for task in TASKS:
         assert batches(task) > before[task]
-        assert stack[task].metric("model_info", device="cpu", precision="int8", version=Bundle().version) == 1
+        assert stack[task].metric("model_info", device="cpu", precision="fp32", version=Bundle().version) == 1
         assert (
             stack[task].metric("queue_wait_seconds_count") >= stack[task].metric("inference_duration_seconds_count") > 0
         )
-        assert "on cpu in int8" in stack[task].log
+        assert "on cpu in fp32" in stack[task].log
     assert stack["orchestrator"].metric("request_duration_seconds_count", method="CompleteRecipe") >= len(recipes)
 
 

@@ -179,7 +179,7 @@ class RecipeService:
 
     async def _single(self, request: Any, reply: Reply, call: Call, **task: Any) -> Reply:
         """Fill in `reply.result` for a message with a recipe and options. A failure is raised."""
-        with self._admission.single(call.deadline):
+        async with self._admission.single(call.deadline):
             (failure,) = await self._answerer.answer(
                 [Asked(request.recipe, request.options, task)], [reply.result], call
             )
