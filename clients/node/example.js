@@ -10,6 +10,10 @@ const pancakes = { id: "pancakes", title: "Pancakes", servings: 4, ingredients: 
 const { result } = await client.completeRecipe({ recipe: pancakes, options: { system: UnitSystem.METRIC } });
 for (const line of result.ingredients) console.log(line.display);
 
+const { result: weighed } = await client.weighRecipe({ recipe: pancakes, size: { case: "servings", value: 8 } });
+const { food, grams } = weighed.ingredients[0].weight;
+console.log(food.id, grams.value, "g;", Math.round(weighed.weight.perServing.kcal.value), "kcal a serving");
+
 async function* requests() {
   yield { recipe: { id: "empty" } };
   yield { recipe: pancakes };

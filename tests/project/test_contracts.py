@@ -1,5 +1,6 @@
 import filecmp
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -35,6 +36,7 @@ def test_the_node_client_speaks_to_the_real_server(stack):
     folder = ROOT / "clients/node"
     subprocess.run([program("npm"), "ci", "--no-audit", "--no-fund"], cwd=folder, check=True)
     shown = subprocess.check_output(["node", "example.js", stack["orchestrator"].address], cwd=folder, text=True)
-    flour, milk, eggs, *statuses = shown.splitlines()
+    flour, milk, eggs, weighed, *statuses = shown.splitlines()
     assert (flour, milk.endswith(" ml milk"), eggs[0].isdigit()) == ("200 g flour", True, True)
+    assert re.fullmatch(r"flour 400 g; [1-4]\d\d kcal a serving", weighed)
     assert statuses == ["empty INVALID_ARGUMENT", "pancakes OK", "InvalidArgument target must name an ingredient"]

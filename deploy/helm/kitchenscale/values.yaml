@@ -38,7 +38,7 @@ web:
   args: []
   resources:
     requests: {cpu: 100m, memory: 150Mi}
-    limits: {memory: 500Mi}
+    limits: {memory: 1536Mi}  # reading an uploaded file may take up to 1 GB
   autoscaling: {mode: none, maxReplicas: 4, cpuPercent: 70}
 
 env: []  # for every container, such as [{name: GRPC_VERBOSITY, value: ERROR}]; each service takes an env of its own too
