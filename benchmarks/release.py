@@ -7,6 +7,7 @@ import time
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 import grpc
@@ -24,7 +25,7 @@ async def stream_rate(address: str, recipes: Sequence[Recipe]) -> float:
     requests = [encoding.streamed(recipe, None, False).SerializeToString() for recipe in recipes]
     async with grpc.aio.insecure_channel(address) as channel:
         started = time.perf_counter()
-        replies = channel.stream_stream(f"{_SERVICE}/StreamRecipes", None, StreamRecipesResponse.FromString)
+        replies: Any = channel.stream_stream(f"{_SERVICE}/StreamRecipes", None, StreamRecipesResponse.FromString)
         answered = sum([not reply.result.error.code async for reply in replies(iter(requests))])
         return answered / (time.perf_counter() - started)
 

@@ -15,7 +15,7 @@ import click
 
 from benchmarks.foods.cases import food_lines, records
 from kitchenscale.foods import FoodTable
-from kitchenscale.foods.entries import Entry
+from kitchenscale.foods.entries import FoodEntry
 from kitchenscale.foods.figures import Z80
 from kitchenscale.foods.grams import rate_of
 from kitchenscale.foods.identifying import identify
@@ -33,7 +33,7 @@ _STANDARD = ("flour", "sugar", "caster-sugar", "brown-sugar", "butter", "unsalte
 
 
 class Measure(NamedTuple):
-    entry: Entry
+    entry: FoodEntry
     by_cup: bool
     key: str  # the preparation, portion or size
     portion: str
@@ -65,7 +65,7 @@ def spread(errors: Sequence[float], prior: float) -> float:
     return _UNSEEN * (seen * len(errors) + prior * _PRIOR_SPREAD_LINES) / (len(errors) + _PRIOR_SPREAD_LINES)
 
 
-def fitted_row(entry: Entry, errors: dict[Measure, list[float]]) -> list[str]:
+def fitted_row(entry: FoodEntry, errors: dict[Measure, list[float]]) -> list[str]:
     cups: list[str] = []
     pieces: list[str] = []
     left: dict[str, list[float]] = defaultdict(list)  # the errors after fitting, by measure
@@ -84,7 +84,7 @@ def fitted_row(entry: Entry, errors: dict[Measure, list[float]]) -> list[str]:
 @click.command(help=__doc__)
 @click.argument("grams", type=click.Path(exists=True, path_type=Path))
 def main(grams: Path) -> None:
-    by_food: dict[Entry, dict[Measure, list[float]]] = defaultdict(dict)
+    by_food: dict[FoodEntry, dict[Measure, list[float]]] = defaultdict(dict)
     for measure, errors in log_errors(FoodTable(unfitted_entries()), grams).items():
         if len(errors) >= _FEWEST_LINES and measure.entry.id not in _STANDARD:
             by_food[measure.entry][measure] = errors

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from kitchenscale.files.records import Record
-from kitchenscale.files.writers import WRITERS, Layout
+from kitchenscale.files.writers import WRITERS, WriterOptions
 from kitchenscale_client import Recipe
 from support.recipe_files import only
 
@@ -21,7 +21,7 @@ SUPPE = Recipe(["500 g Kartoffeln", "2 EL Öl", "Wasser"], title="Suppe", servin
 
 
 def written(kind, recipe, result, **layout):
-    writer = WRITERS[kind](Layout(**layout))
+    writer = WRITERS[kind](WriterOptions(**layout))
     return writer.opening + writer.entry(1, Record("line 1", recipe.id, recipe), result) + writer.closing
 
 
@@ -43,7 +43,7 @@ def test_json_stays_one_line_of_ascii(engine):
     recipe = Recipe(["crème\u2028fraîche 🍋"])
     text = written("jsonl", recipe, engine.complete_recipe(recipe))
     assert (text.isascii(), json.loads(text)["ingredients"][0]["line"]) == (True, recipe.ingredients[0])
-    refused = WRITERS["jsonl"](Layout()).entry(1, Record("line 1", "\ud800", None, "not text"), None)
+    refused = WRITERS["jsonl"](WriterOptions()).entry(1, Record("line 1", "\ud800", None, "not text"), None)
     assert json.loads(refused)["id"] == "\ud800"
 
 

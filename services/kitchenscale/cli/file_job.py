@@ -19,13 +19,13 @@ from kitchenscale.cli.settings import POSITIVE, Decorator, setting, together
 from kitchenscale.cli.stopping import clean_stop, tell
 from kitchenscale.files.formats import INPUT_FORMATS
 from kitchenscale.files.jobs import in_order
-from kitchenscale.files.outages import Patience
+from kitchenscale.files.outages import OutageRetry
 from kitchenscale.files.output import StreamOutput, open_output
 from kitchenscale.files.paths import STANDARD_INPUT, Inputs
 from kitchenscale.files.records import Record
 from kitchenscale.files.source import suffix_of
-from kitchenscale.files.tasks import Batch, Entry, Question, Task, numbered_batches
-from kitchenscale.files.writers import SUFFIXES, WRITERS, Layout, Writer
+from kitchenscale.files.tasks import Batch, Question, Task, WrittenRecord, numbered_batches
+from kitchenscale.files.writers import SUFFIXES, WRITERS, Writer, WriterOptions
 from kitchenscale_client.methods import Methods
 
 SOME_REFUSED = 3  # the exit status
@@ -91,7 +91,7 @@ def run_file_job(settings: dict[str, Any], question: Question) -> int:
         advance = stack.enter_context(progress_bar(inputs, wanted=not (terminal or typed)))
         records = with_settings(inputs, settings)
         first = list(islice(records, 2))
-        writer = WRITERS[kind](Layout(terminal, question.weigh, single=len(first) == 1))
+        writer = WRITERS[kind](WriterOptions(terminal, question.weigh, single=len(first) == 1))
         remaining = _remaining(output, chain(first, records))
         task, batches = Task(question, options, writer), numbered_batches(remaining, output.progress.done + 1)
         set_aside = 0
@@ -108,7 +108,7 @@ def run_file_job(settings: dict[str, Any], question: Question) -> int:
 
 def _entries(
     task: Task, batches: Iterator[Batch], source: Methods, settings: dict[str, Any]
-) -> Generator[tuple[Record, Entry], None, None]:
+) -> Generator[tuple[Record, WrittenRecord], None, None]:
     with (
         closing(patience(settings)) as patient,
         closing(
@@ -187,10 +187,10 @@ def _job(settings: dict[str, Any]) -> str:
     return digest.hexdigest()
 
 
-def patience(settings: dict[str, Any]) -> Patience:
+def patience(settings: dict[str, Any]) -> OutageRetry:
     if (seconds := settings["patience"]) is None:
-        return Patience(_PATIENCE, _PATIENCE_AT_FIRST, tell)
-    return Patience(seconds, seconds, tell)
+        return OutageRetry(_PATIENCE, _PATIENCE_AT_FIRST, tell)
+    return OutageRetry(seconds, seconds, tell)
 
 
 def report(inputs: Inputs, record: Record, error: str) -> None:

@@ -15,8 +15,8 @@ from typing import Any
 
 from kitchenscale.cli.connection import connect
 from kitchenscale.files.jobs import BATCHES_IN_FLIGHT
-from kitchenscale.files.outages import Patience
-from kitchenscale.files.tasks import Batch, Entry, Task
+from kitchenscale.files.outages import OutageRetry
+from kitchenscale.files.tasks import Batch, Task, WrittenRecord
 
 MOST_BY_DEFAULT = 8  # one process reads and writes for them all
 _WORTH_STARTING = 500  # records
@@ -53,7 +53,9 @@ class Workers:
     The batch of a worker that dies is answered here, so a failure that is the job's own is raised as usual.
     """
 
-    def __init__(self, here: Callable[[Batch], list[Entry]], task: Task, settings: dict[str, Any], count: int) -> None:
+    def __init__(
+        self, here: Callable[[Batch], list[WrittenRecord]], task: Task, settings: dict[str, Any], count: int
+    ) -> None:
         self._here, self._setup, self._count = here, (task, settings), count if count > 1 else 0
         self.batches_in_flight = max(BATCHES_IN_FLIGHT, 2 * self._count)
         self._idle: SimpleQueue[_Worker | None] = SimpleQueue()  # None is a turn in this process
@@ -64,11 +66,11 @@ class Workers:
         self._ready: set[_Worker] = set()
         self._records = 0
 
-    def __call__(self, batch: Batch) -> list[Entry]:
+    def __call__(self, batch: Batch) -> list[WrittenRecord]:
         self._start_if_worth_it(len(batch.records))
         if worker := self._idle.get():
             with suppress(*_GONE):
-                entries: list[Entry] = worker.ask(batch)
+                entries: list[WrittenRecord] = worker.ask(batch)
                 self._idle.put(worker)
                 return entries
             self._ready.discard(worker)
@@ -108,7 +110,7 @@ def _work() -> None:
         replies.flush()
 
     task, settings = pickle.load(requests)
-    no_patience = Patience(0, 0, print)
+    no_patience = OutageRetry(0, 0, print)
     with connect(settings | {"device": "cpu", "threads": 1}) as engine, suppress(EOFError):
         reply("ready")
         while True:

@@ -24,7 +24,7 @@ from kitchenscale.cli.settings import CommaList, setting
 from kitchenscale.cli.sizes import chosen_size, size_settings
 from kitchenscale.cli.stopping import clean_stop
 from kitchenscale.errors import InvalidInput
-from kitchenscale.files.outages import Patience
+from kitchenscale.files.outages import OutageRetry
 from kitchenscale.files.paths import STANDARD_INPUT, Inputs
 from kitchenscale.files.records import Record
 from kitchenscale.files.tasks import RECIPE_TIMEOUT
@@ -106,7 +106,7 @@ def _sized(
 
 
 def _build(
-    source: Methods, patient: Patience, wanted: list[_Wanted], options: Options, inputs: Inputs
+    source: Methods, patient: OutageRetry, wanted: list[_Wanted], options: Options, inputs: Inputs
 ) -> tuple[list[ShoppingItem], list[_Wanted]]:
     """The list, and the recipes that it is for. One refusal fails the call, so those are found and left out."""
 

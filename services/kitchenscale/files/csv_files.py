@@ -11,7 +11,7 @@ from kitchenscale.files.decoding import whole_lines
 from kitchenscale.files.limits import LINE_CHARACTERS, at_most
 from kitchenscale.files.records import Record
 from kitchenscale.files.source import Source
-from kitchenscale.files.tables import HEADER_ROWS, NO_HEADER, TableRow, read_rows
+from kitchenscale.files.tables import HEADER_ROWS, NO_HEADER, SourceRow, read_rows
 
 _DELIMITERS = ",;\t|"
 _MARKDOWN_RULE = re.compile(r"[-:| ]+\s*")
@@ -68,21 +68,21 @@ class _Lines:
         return line
 
 
-def _rows(text: Iterator[str], delimiter: str, above: int) -> Iterator[TableRow]:
+def _rows(text: Iterator[str], delimiter: str, above: int) -> Iterator[SourceRow]:
     """A stray quote costs its own row, unless it hides where the next begins."""
     for number, line in zip(range(1, above + 1), text, strict=False):
-        yield TableRow(number, _cells(line, delimiter))
+        yield SourceRow(number, _cells(line, delimiter))
     csv.field_size_limit(max(csv.field_size_limit(), LINE_CHARACTERS))
     lines = _Lines(line for line in text if delimiter != "|" or not _MARKDOWN_RULE.fullmatch(line))
     reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
     lines.start_row(above + 1)
     while True:
         try:
-            yield TableRow(lines.number, next(reader))
+            yield SourceRow(lines.number, next(reader))
         except StopIteration:
             return
         except csv.Error as error:
             if lines.count > 1:
                 raise InvalidInput(f"row {lines.number}: its quotes do not pair up ({error})") from None
-            yield TableRow(lines.number, _cells(lines.last, delimiter), f"its quotes do not pair up ({error})")
+            yield SourceRow(lines.number, _cells(lines.last, delimiter), f"its quotes do not pair up ({error})")
         lines.start_row(lines.number + 1)

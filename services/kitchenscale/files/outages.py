@@ -14,7 +14,7 @@ _PASSING = ("UNAVAILABLE", "CANCELLED", "DEADLINE_EXCEEDED", "RESOURCE_EXHAUSTED
 _PAUSE = 0.5  # seconds between tries
 
 
-class Patience:
+class OutageRetry:
     """Repeats a call while the service is away or overloaded, for up to `seconds`.
 
     A service that has never answered may be a wrong address, and gets only `at_first`.

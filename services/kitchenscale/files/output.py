@@ -22,7 +22,7 @@ FORMAT_VERSION = 1  # of job.json
 _SAVE_EVERY = 1.0  # seconds
 
 
-class Progress(NamedTuple):
+class JobProgress(NamedTuple):
     done: int = 0  # records
     refused: int = 0
     size: int = 0  # bytes of their answers
@@ -32,7 +32,7 @@ class Progress(NamedTuple):
 class StreamOutput:
     def __init__(self, stream: IO[bytes], encoding: str = "utf-8") -> None:
         self._stream, self._encoding, self._is_watched = stream, encoding, stream.isatty()
-        self.progress = Progress()
+        self.progress = JobProgress()
 
     def remaining(self, records: Iterator[Record]) -> Iterator[Record]:
         """The records that are still to be answered."""
@@ -46,7 +46,7 @@ class StreamOutput:
 
     def add(self, record: Record, text: str, refused: bool) -> None:
         done, refusals, size, _ = self.progress
-        self.progress = Progress(done + 1, refusals + refused, size + self.write(text), self._digest(record))
+        self.progress = JobProgress(done + 1, refusals + refused, size + self.write(text), self._digest(record))
 
     def _digest(self, record: Record) -> str:
         return ""
@@ -74,7 +74,7 @@ class FileOutput(StreamOutput):
         if digest == self.progress.digest:
             count = 0
         else:
-            self.progress = Progress()
+            self.progress = JobProgress()
             self.save()
         self._stream.truncate(self.progress.size)
         self._stream.seek(self.progress.size)
@@ -97,16 +97,16 @@ class FileOutput(StreamOutput):
     def _digest(self, record: Record) -> str:
         return _chained(self.progress.digest, record)
 
-    def _load(self) -> Progress:
+    def _load(self) -> JobProgress:
         try:
             state = json.loads(self._saved.read_bytes())
             if state["format_version"] > FORMAT_VERSION:
                 raise SetupError(f"{self._saved} is from a later release: use that, or delete its folder")
-            progress = Progress(int(state["done"]), int(state["refused"]), int(state["size"]), state["digest"])
+            progress = JobProgress(int(state["done"]), int(state["refused"]), int(state["size"]), state["digest"])
             is_sound = min(progress[:3]) >= 0 and progress.size <= os.fstat(self._stream.fileno()).st_size
-            return progress if is_sound and state["job"] == self._job else Progress()
+            return progress if is_sound and state["job"] == self._job else JobProgress()
         except (OSError, ValueError, LookupError, TypeError):  # with no account of them, the answers are made anew
-            return Progress()
+            return JobProgress()
 
 
 def _chained(digest: str, record: Record) -> str:

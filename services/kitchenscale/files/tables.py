@@ -23,7 +23,7 @@ NO_HEADER = 'no header row names an "ingredients" or "ingredient" column'
 _RECIPE_CHARACTERS = 16 << 20
 
 
-class TableRow(NamedTuple):
+class SourceRow(NamedTuple):
     number: int  # as a spreadsheet counts
     cells: list[str]
     error: str = ""
@@ -45,7 +45,7 @@ class _Draft:
         identities = (names.ID, names.TITLE, ("row",))
         return not self.whole and all(_plain(cells, each) in ("", _plain(self.cells, each)) for each in identities)
 
-    def add(self, row: TableRow, cells: dict[str, str], ingredients: list[object]) -> None:
+    def add(self, row: SourceRow, cells: dict[str, str], ingredients: list[object]) -> None:
         self.cells = cells | {name: value for name, value in self.cells.items() if value}
         self.ingredients += ingredients
         self.steps[first(cells, names.DIRECTIONS) or ""] = None
@@ -70,7 +70,7 @@ def _plain(cells: dict[str, str], fields: tuple[str, ...]) -> str:
     return plain_text(first(cells, fields) or "").casefold()
 
 
-def read_rows(rows: Iterator[TableRow], header: Header, sheet: str = "") -> Iterator[Record]:
+def read_rows(rows: Iterator[SourceRow], header: Header, sheet: str = "") -> Iterator[Record]:
     """The first record's notes name the columns that were not used."""
     held = [(column.name, column.number, column.unit) for column in header.columns]
     for column, own in zip(header.columns, held, strict=True):
@@ -84,7 +84,7 @@ def read_rows(rows: Iterator[TableRow], header: Header, sheet: str = "") -> Iter
         notes = ()
 
 
-def _said_above(rows: list[TableRow], header: Header, sheet: str) -> dict[str, Any]:
+def _said_above(rows: list[SourceRow], header: Header, sheet: str) -> dict[str, Any]:
     """A table of one recipe's ingredients may have its title and its servings above the header."""
     held = {column.name for column in header.columns}
     if not held.isdisjoint((*names.TITLE, *names.ID)) or held.isdisjoint((*ONE_INGREDIENT, *names.VALUE)):
@@ -95,7 +95,7 @@ def _said_above(rows: list[TableRow], header: Header, sheet: str) -> dict[str, A
     return {"title": title} | ({"servings": said.servings, "yield": said.yield_text} if said else {})
 
 
-def _drafts(rows: Iterator[TableRow], columns: list[Column]) -> Iterator[_Draft]:
+def _drafts(rows: Iterator[SourceRow], columns: list[Column]) -> Iterator[_Draft]:
     draft, last = None, 0
     titles = [key(column.title) for column in columns[:8]]
     try:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from kitchenscale.files.jobs import answer_batch, batches
-from kitchenscale.files.outages import Patience
+from kitchenscale.files.outages import OutageRetry
 from kitchenscale.files.records import Record
 from kitchenscale.files.writers import Writer
 from kitchenscale_client import Options, Recipe, Result
@@ -20,7 +20,7 @@ class Batch(NamedTuple):
     records: list[Record]
 
 
-class Entry(NamedTuple):
+class WrittenRecord(NamedTuple):
     """One record's part of the output."""
 
     text: str
@@ -44,11 +44,11 @@ class Task:
     options: Options
     writer: Writer
 
-    def entries(self, source: Methods, patient: Patience, batch: Batch) -> list[Entry]:
+    def entries(self, source: Methods, patient: OutageRetry, batch: Batch) -> list[WrittenRecord]:
         many = None if self.question.size else patient(partial(self._many, source))  # a batch keeps its sizes
         answered = answer_batch(batch.records, patient(partial(self._one, source)), many)
         return [
-            Entry(self.writer.entry(number, record, result), record.error)
+            WrittenRecord(self.writer.entry(number, record, result), record.error)
             for number, (record, result) in enumerate(answered, batch.first)
         ]
 

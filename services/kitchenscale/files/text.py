@@ -24,7 +24,7 @@ def read_text(source: Source) -> Iterator[Record]:
 def read_pasted(pieces: Iterable[str]) -> Iterator[Record]:
     """Each recipe in these lines. Its `set_aside` holds the lines that are no part of it."""
     numbered = enumerate(pieces, 1)
-    last: list[lines.Line] = []  # a recipe that may go on in the lines to come
+    last: list[lines.PastedLine] = []  # a recipe that may go on in the lines to come
     language = "en"
     while chunk := _take(numbered):
         sample = [text[:_SAMPLE_CHARACTERS].strip() for _, text in chunk if text.strip()][:_SAMPLE_LINES]
@@ -35,7 +35,7 @@ def read_pasted(pieces: Iterable[str]) -> Iterator[Record]:
         what = f"line {last[0].number}: the recipe"
         at_most(what, len(last), RECIPE_LINES, "lines")
         at_most(what, sum(len(line.text) for line in last), _CHARACTERS_AT_A_TIME, "characters")
-    if any(line.role not in (lines.Role.BLANK, lines.Role.RULE) for line in last):
+    if any(line.role not in (lines.PasteRole.BLANK, lines.PasteRole.RULE) for line in last):
         yield read_recipe(last, language)
 
 

@@ -15,7 +15,7 @@ from kitchenscale.files.columns import find_header
 from kitchenscale.files.limits import LINE_CHARACTERS, MIB, WORKBOOK_MEMORY, at_most
 from kitchenscale.files.records import Record
 from kitchenscale.files.source import Source
-from kitchenscale.files.tables import HEADER_ROWS, NO_HEADER, TableRow, read_rows
+from kitchenscale.files.tables import HEADER_ROWS, NO_HEADER, SourceRow, read_rows
 
 MARKS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}  # a zip with one of these is a workbook
 
@@ -30,7 +30,7 @@ def read_sheets(stream: IO[bytes]) -> Iterator[Record]:
     notes: list[str] = []
     last = None
     for sheet, group in groupby(_rows(stream), lambda row: row[0]):
-        rows = (TableRow(number, cells) for _, number, cells in group)
+        rows = (SourceRow(number, cells) for _, number, cells in group)
         head = list(islice(rows, HEADER_ROWS))
         if (header := find_header([row.cells for row in head])) is None:
             notes.append(f'the sheet "{sheet}" was not used: {NO_HEADER}')

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
-from kitchenscale.foods.entries import PLAIN, Entry
+from kitchenscale.foods.entries import PLAIN, FoodEntry
 from kitchenscale.foods.grams import Rate
 from kitchenscale.foods.identifying import Identified
 from kitchenscale.foods.recipes import FoodLine, FoodRecipe
@@ -153,5 +153,5 @@ def _looks_fried(oil: Bought, lines: Collection[Bought], recipe: FoodRecipe, fri
     return sweet_or_sour < oil.grams / 10 and fried / 10 < oil.grams < fried
 
 
-def _is_sweet_or_sour(entry: Entry) -> bool:
+def _is_sweet_or_sour(entry: FoodEntry) -> bool:
     return entry.category.name in ("sugar", "syrup", "sweet") or entry.id.endswith(("vinegar", "juice", "mix", "yeast"))

@@ -27,7 +27,7 @@ class Category(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Entry:
+class FoodEntry:
     """One food."""
 
     id: str
@@ -46,6 +46,6 @@ class Entry:
     spreads: Mapping[str, float] = field(default_factory=dict)  # by measure, where known better than the category's
 
 
-def unknown_entry(other: Category) -> Entry:
+def unknown_entry(other: Category) -> FoodEntry:
     """What an unknown food counts as: about the mean ingredient of the corpus, by weight."""
-    return Entry("", "", other, other.aisle, (170, 6, 8, 3, 18, 7, 1.5, 250), match="unknown")
+    return FoodEntry("", "", other, other.aisle, (170, 6, 8, 3, 18, 7, 1.5, 250), match="unknown")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Set
 from typing import NamedTuple
 
-from kitchenscale.foods.entries import Entry
-from kitchenscale.foods.matching import Mention
+from kitchenscale.foods.entries import FoodEntry
+from kitchenscale.foods.matching import FoodMention
 from kitchenscale.foods.recipes import FoodLine
 from kitchenscale.foods.table import FoodTable
 from kitchenscale.foods.terms import AMOUNT_FORMS, FORMS, PACKS, ROUGH_VOLUMES
@@ -25,9 +25,9 @@ _TRUE_ANYWHERE = frozenset(("boneless", "bone_in", "skinless", "soaked", "low_so
 
 
 class Identified(NamedTuple):
-    entry: Entry
+    entry: FoodEntry
     match: str
-    mention: Mention
+    mention: FoodMention
     lead: Set[str]  # the words that went with the amount: "can", "heaped"
 
 
@@ -58,7 +58,7 @@ def with_rough_count(table: FoodTable, line: FoodLine, language: str) -> FoodLin
     return line._replace(unit="piece", amount=count.amount) if count and count.type == COUNT else line
 
 
-def _match(entry: Entry, mention: Mention) -> str:
+def _match(entry: FoodEntry, mention: FoodMention) -> str:
     if entry.match != "name":
         return entry.match
     if mention.stand_in:
@@ -66,11 +66,11 @@ def _match(entry: Entry, mention: Mention) -> str:
     return "spelling" if mention.misspelt else "name"
 
 
-def _says_no_form(mention: Mention, lead: Set[str]) -> bool:
+def _says_no_form(mention: FoodMention, lead: Set[str]) -> bool:
     return _FORM_WORDS.isdisjoint(mention.words) and _FORM_WORDS.isdisjoint(lead)
 
 
-def _forms(line: FoodLine, mention: Mention, lead: Set[str]) -> set[str]:
+def _forms(line: FoodLine, mention: FoodMention, lead: Set[str]) -> set[str]:
     """The words that may pick another form of the food."""
     said = {*mention.near, *mention.aside, *(mention.words & _TRUE_ANYWHERE)}
     said |= _forms_of_amount(line, mention)
@@ -85,7 +85,7 @@ def _forms(line: FoodLine, mention: Mention, lead: Set[str]) -> set[str]:
     return said - mention.name
 
 
-def _forms_of_amount(line: FoodLine, mention: Mention) -> set[str]:
+def _forms_of_amount(line: FoodLine, mention: FoodMention) -> set[str]:
     """A teaspoon of ginger is ground, "2 peppers" are sweet ones, and twelve tart shells are small."""
     kind, amount = line.type, line.amount or 0
     packs = [portion for portion in mention.portions if portion in PACKS]

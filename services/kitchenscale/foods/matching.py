@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from kitchenscale.foods.entries import Entry
-from kitchenscale.foods.names import FALLBACK, KIND, STAND_IN, Name, Names
+from kitchenscale.foods.entries import FoodEntry
+from kitchenscale.foods.names import FALLBACK, KIND, STAND_IN, FoodName, NameIndex
 from kitchenscale.foods.terms import PORTIONS, PURPOSES
 from kitchenscale.foods.words import (
     CLOSE,
@@ -12,7 +12,7 @@ from kitchenscale.foods.words import (
     LINK,
     OPEN,
     OR,
-    Vocabulary,
+    FoodWords,
     add_phrase,
     replace_phrases,
     vocabulary_of,
@@ -27,10 +27,10 @@ _NONE: frozenset[str] = frozenset()
 _MOST_WORDS = 60  # the food is named early, and the search must stay quick on any text
 
 
-class Mention(NamedTuple):
-    """What a name says. Its words are as `Vocabulary` reduces them."""
+class FoodMention(NamedTuple):
+    """What a name says. Its words are as `FoodWords` reduces them."""
 
-    entry: Entry | None
+    entry: FoodEntry | None
     misspelt: bool
     stand_in: bool  # the food only stands in for what is named
     label: str  # what is named, if a shop sells it under another name than the food's
@@ -47,11 +47,11 @@ class Clause(NamedTuple):
 
 
 class Matcher:
-    def __init__(self, vocabulary: Vocabulary, entries: Mapping[str, Entry], own: Sequence[str]) -> None:
+    def __init__(self, vocabulary: FoodWords, entries: Mapping[str, FoodEntry], own: Sequence[str]) -> None:
         """English names serve every language, and those of the user's `own` foods win."""
         self._vocabulary = vocabulary
         self._phrases = dict(vocabulary.phrases)
-        self._names = Names()
+        self._names = NameIndex()
         for entry in entries.values():
             self._add(entry, entry.names, vocabulary_of("en"))
         for food_id, names in vocabulary.names.items():
@@ -61,7 +61,7 @@ class Matcher:
         self._names.parts.update(_PARTS if vocabulary.language == "en" else ())
         self._names.parts.update(stem for stem, phrases in self._phrases.items() if phrases[-1][1] in _PARTS)
 
-    def _add(self, entry: Entry, names: Sequence[str], written_in: Vocabulary) -> None:
+    def _add(self, entry: FoodEntry, names: Sequence[str], written_in: FoodWords) -> None:
         for name in names:
             mark = name[0] if name[0] in (FALLBACK, KIND, STAND_IN) else ""
             written = name.removeprefix(mark)
@@ -83,7 +83,7 @@ class Matcher:
         """With the noun last. An English name in a French line keeps its order, so its first word stands for it."""
         return words if self._vocabulary.head_last else words[::-1]
 
-    def find(self, text: str) -> Mention:
+    def find(self, text: str) -> FoodMention:
         stems = self._vocabulary.stems(text)[:_MOST_WORDS]
         if self._vocabulary.compounds:
             stems = [part for stem in stems for part in ((stem,) if stem in self._phrases else self._names.split(stem))]
@@ -96,7 +96,7 @@ class Matcher:
         every = near = frozenset(words)
         if len(clauses) > 1:
             near = frozenset([word for clause in clauses[: place + 1] for word in clause.words])
-        return Mention(
+        return FoodMention(
             entry=name.entry if name else None,
             misspelt=guess is not None,
             stand_in=name is not None and name.mark == STAND_IN,
@@ -108,7 +108,7 @@ class Matcher:
             portions=tuple(filter((_PORTIONS & near).__contains__, words)),
         )
 
-    def _respelt(self, words: list[str], vague: Name | None) -> Name | None:
+    def _respelt(self, words: list[str], vague: FoodName | None) -> FoodName | None:
         """The name, if one of the last two words is misspelt, or is two run together: "mozarella", "thymesprig"."""
         mended = words[:-2]
         for word in words[-2:]:
@@ -133,9 +133,9 @@ class Matcher:
                 clauses.append(Clause([], word))
         return [Clause(self._in_order(words), opener) for words, opener in outside + inside if words]
 
-    def _search(self, clauses: Sequence[Clause]) -> tuple[Name | None, int]:
+    def _search(self, clauses: Sequence[Clause]) -> tuple[FoodName | None, int]:
         """The name in the first clause that has one, and that clause's place."""
-        fallback: tuple[Name | None, int] = None, 0
+        fallback: tuple[FoodName | None, int] = None, 0
         for place, clause in enumerate(clauses):
             name = self._names.last_in(clause.words, {*clause.words, *_aside(clauses, place)})
             choice = self._vocabulary.head_last and place + 1 < len(clauses) and clauses[place + 1].opener == OR
@@ -147,7 +147,7 @@ class Matcher:
                 fallback = name, place
         return fallback
 
-    def _with_shared_noun(self, first: list[str], second: list[str]) -> Name | None:
+    def _with_shared_noun(self, first: list[str], second: list[str]) -> FoodName | None:
         """In "chicken or vegetable stock", the first choice takes its noun from the second."""
         if len(second) < 2:
             return None
@@ -163,7 +163,7 @@ class Matcher:
         return whole if flavour and whole and not whole.fallback and second[0] not in whole.bag else None
 
 
-def _is_vague(name: Name) -> bool:
+def _is_vague(name: FoodName) -> bool:
     return name.fallback or name.entry.match == "category"
 
 

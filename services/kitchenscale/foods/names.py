@@ -4,7 +4,7 @@ from collections.abc import Sequence, Set
 from functools import lru_cache
 from typing import NamedTuple
 
-from kitchenscale.foods.entries import Entry
+from kitchenscale.foods.entries import FoodEntry
 
 # The marks that may stand before a name in the table.
 FALLBACK = "?"  # it counts only where no other name does: "salmon steak" is no steak
@@ -17,10 +17,10 @@ _SHORTEST_MISSPELT = 5  # letters; shorter words are too near each other
 _SHORTEST_PART = 3  # letters of a compound's part
 
 
-class Name(NamedTuple):
+class FoodName(NamedTuple):
     words: tuple[str, ...]  # with the food's noun last, in every language
     bag: frozenset[str]
-    entry: Entry
+    entry: FoodEntry
     mark: str
     written: str
 
@@ -29,28 +29,28 @@ class Name(NamedTuple):
         return self.mark == FALLBACK
 
 
-def _is_general(name: Name) -> bool:
+def _is_general(name: FoodName) -> bool:
     return len(name.words) == 1 and (name.entry.id in _GENERAL or name.entry.match == "category")
 
 
-class Names:
+class NameIndex:
     def __init__(self) -> None:
-        self._by_noun: dict[str, dict[tuple[str, ...], Name]] = {}
+        self._by_noun: dict[str, dict[tuple[str, ...], FoodName]] = {}
         self._long_nouns: dict[str, list[str]] = {}  # by first letter
         self.words: set[str] = set()
         self.parts: set[str] = set()  # what a compound may be made of
         self.respell = lru_cache(10_000)(self._respell)
         self.split = lru_cache(10_000)(self._split)
 
-    def add(self, words: Sequence[str], entry: Entry, mark: str, written: str) -> None:
+    def add(self, words: Sequence[str], entry: FoodEntry, mark: str, written: str) -> None:
         """A later food takes the name from an earlier one."""
-        name = Name(tuple(words), frozenset(words), entry, mark, written)
+        name = FoodName(tuple(words), frozenset(words), entry, mark, written)
         self._by_noun.setdefault(words[-1], {})[name.words] = name
         self.words.update(words)
         if len(words[-1]) >= _SHORTEST_MISSPELT and mark != FALLBACK and entry.id != "equipment":
             self._long_nouns.setdefault(words[-1][0], []).append(words[-1])
 
-    def ending_at(self, clause: Sequence[str], at: int, bag: Set[str]) -> Name | None:
+    def ending_at(self, clause: Sequence[str], at: int, bag: Set[str]) -> FoodName | None:
         """The longest name whose noun is the clause's word `at`, and whose other words are all in `bag`.
 
         Of two as long, the one that begins nearer the noun wins.
@@ -63,7 +63,7 @@ class Names:
         places = {word: place for place, word in enumerate(clause[:at])}
         return max(fitting, key=lambda name: (len(name.words), places.get(name.words[0], -1)))
 
-    def last_in(self, clause: Sequence[str], bag: Set[str]) -> Name | None:
+    def last_in(self, clause: Sequence[str], bag: Set[str]) -> FoodName | None:
         """The name whose noun comes last, unless the word before it says which kind: "gouda cheese"."""
         fallback = None
         for at in reversed(range(len(clause))):

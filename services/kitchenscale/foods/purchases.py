@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kitchenscale.foods.entries import CUP, PLAIN, Entry
+from kitchenscale.foods.entries import CUP, PLAIN, FoodEntry
 from kitchenscale.foods.terms import PACKS
 from kitchenscale.foods.words import vocabulary_of
 from kitchenscale.measures.numerals import write_quantity
@@ -37,7 +37,7 @@ class Purchase(NamedTuple):
     piece: str = ""
 
 
-def purchase_of(entry: Entry, grams: float, counted: Sequence[Counted], system: str, language: str) -> Purchase:
+def purchase_of(entry: FoodEntry, grams: float, counted: Sequence[Counted], system: str, language: str) -> Purchase:
     """Counted lines keep their count, so two large onions and a small one are three; other lines add their share."""
     portion = _sold_as(entry, grams, counted)
     if portion is not None:
@@ -53,7 +53,7 @@ def purchase_of(entry: Entry, grams: float, counted: Sequence[Counted], system: 
     return Purchase(_rounded_up(grams, *_WEIGHTS[system], language))
 
 
-def _sold_as(entry: Entry, grams: float, counted: Sequence[Counted]) -> str | None:
+def _sold_as(entry: FoodEntry, grams: float, counted: Sequence[Counted]) -> str | None:
     """The portion to buy, or None for a food that is sold loose."""
     for portion in _SOLD_AS:
         if sum(line.grams for line in counted if line.portion == portion) > grams / 2 and "head" not in entry.pieces:

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from kitchenscale.foods.entries import NUTRIENTS, Entry
+from kitchenscale.foods.entries import NUTRIENTS, FoodEntry
 
 _RAW_CURED = ("bacon", "salt-pork", "sausage", "chipolata", "italian-sausage")
 _COOKED = ("cooked", "roast", "meatball")
@@ -19,7 +19,7 @@ class Rendered(NamedTuple):
 
 
 @lru_cache(1024)
-def rendered(entry: Entry) -> Rendered | None:
+def rendered(entry: FoodEntry) -> Rendered | None:
     """What is left of a fat meat. None for other foods, and for any whose figures are the user's own."""
     raw = entry.id in _RAW_CURED or (entry.category.name == "meat" and not entry.id.startswith(_COOKED))
     held = dict(zip(NUTRIENTS, entry.per_100g, strict=True))

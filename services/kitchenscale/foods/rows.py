@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
-from kitchenscale.foods.entries import CUP, NUTRIENTS, PLAIN, Category, Entry
+from kitchenscale.foods.entries import CUP, NUTRIENTS, PLAIN, Category, FoodEntry
 from kitchenscale.foods.sheets import SheetError, read_number
 from kitchenscale.foods.terms import FORMS, PORTIONS, PREPARATIONS, SIZES
 
@@ -26,7 +26,7 @@ Choice = TypeVar("Choice")
 class Known(NamedTuple):
     """What a row may refer to."""
 
-    entries: Mapping[str, Entry]
+    entries: Mapping[str, FoodEntry]
     categories: Mapping[str, Category]
     usda: Mapping[str, tuple[float, ...]]
 
@@ -39,7 +39,7 @@ def id_of(cells: Mapping[str, str]) -> str:
     return food_id
 
 
-def read_entry(cells: Mapping[str, str], known: Known, own: bool) -> Entry:
+def read_entry(cells: Mapping[str, str], known: Known, own: bool) -> FoodEntry:
     """A row for a food that is already known changes only what it fills in. `own` marks a user's row."""
     entry = _start(id_of(cells), cells, known, own)
     changes: dict[str, Any] = {column: cells[column] for column in ("name", "aisle") if column in cells}
@@ -57,7 +57,7 @@ def read_entry(cells: Mapping[str, str], known: Known, own: bool) -> Entry:
     return replace(entry, names=(*entry.names, *(name.strip() for name in names if name.strip())), **changes)
 
 
-def _start(food_id: str, cells: Mapping[str, str], known: Known, own: bool) -> Entry:
+def _start(food_id: str, cells: Mapping[str, str], known: Known, own: bool) -> FoodEntry:
     name = food_id.replace("-", " ")
     if "like" in cells:
         like = _look_up(known.entries, cells, "like")
@@ -67,10 +67,10 @@ def _start(food_id: str, cells: Mapping[str, str], known: Known, own: bool) -> E
     if own and "usda_id" not in cells and (missing := [name for name in NUTRIENTS if name not in cells]):
         raise SheetError(f'"{food_id[:40]}" is a new food, so it needs `like`, `usda_id`, or else {", ".join(missing)}')
     other = known.categories["other"]
-    return Entry(food_id, name, other, other.aisle, (0.0,) * len(NUTRIENTS), names=(name,))
+    return FoodEntry(food_id, name, other, other.aisle, (0.0,) * len(NUTRIENTS), names=(name,))
 
 
-def _nutrients(entry: Entry, cells: Mapping[str, str], known: Known) -> dict[str, Any]:
+def _nutrients(entry: FoodEntry, cells: Mapping[str, str], known: Known) -> dict[str, Any]:
     changes: dict[str, Any] = {}
     per_100g = entry.per_100g
     if "usda_id" in cells:
@@ -85,7 +85,7 @@ def _nutrients(entry: Entry, cells: Mapping[str, str], known: Known) -> dict[str
     return changes
 
 
-def _weights(entry: Entry, cells: Mapping[str, str], own: bool) -> dict[str, Any]:
+def _weights(entry: FoodEntry, cells: Mapping[str, str], own: bool) -> dict[str, Any]:
     cups = read_weights(cells.get("grams_per_cup", ""), "grams_per_cup")
     if "density" in cells:
         if PLAIN in cups:

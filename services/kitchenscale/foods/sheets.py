@@ -21,12 +21,12 @@ class SheetError(ValueError):
     """The message names the cause; whoever catches it adds the file and the row."""
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     number: int  # as a spreadsheet counts
     cells: dict[str, str]  # by column; empty cells are left out
 
 
-def read_sheet(data: bytes, columns: Sequence[str], synonyms: Mapping[str, str]) -> Iterator[Row]:
+def read_sheet(data: bytes, columns: Sequence[str], synonyms: Mapping[str, str]) -> Iterator[SheetRow]:
     """The rows under the header, which must name `id` or `name`. Only the given columns are kept."""
     import ftfy  # slow to import, and needed only for a user's file
 
@@ -40,7 +40,7 @@ def read_sheet(data: bytes, columns: Sequence[str], synonyms: Mapping[str, str])
         raise SheetError(f"its quotes do not pair up ({error})") from None
 
 
-def _rows(text: str, columns: Sequence[str], synonyms: Mapping[str, str]) -> Iterator[Row]:
+def _rows(text: str, columns: Sequence[str], synonyms: Mapping[str, str]) -> Iterator[SheetRow]:
     def keys(cells: list[str]) -> list[str]:
         words = ("_".join(re.findall(r"[^\W_]+", cell.lower())) for cell in cells)
         return [synonyms.get(word, word) for word in (_UNIT.sub("", word) for word in words)]
@@ -63,7 +63,7 @@ def _rows(text: str, columns: Sequence[str], synonyms: Mapping[str, str]) -> Ite
             continue
         if any(cell and (place >= len(header) or not header[place]) for place, cell in enumerate(cells)):
             raise SheetError(f"row {number}: a cell has no column above it: is a quote missing?")
-        yield Row(number, {key: cell for key, cell in zip(header, cells, strict=False) if cell and key in columns})
+        yield SheetRow(number, {key: cell for key, cell in zip(header, cells, strict=False) if cell and key in columns})
 
 
 def _check_header(header: list[str], columns: Sequence[str]) -> None:

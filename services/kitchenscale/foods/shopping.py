@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from kitchenscale.foods.entries import PLAIN, Entry
+from kitchenscale.foods.entries import PLAIN, FoodEntry
 from kitchenscale.foods.grams import rate_of
 from kitchenscale.foods.identifying import Identified, identify
 from kitchenscale.foods.purchases import Counted, purchase_of
@@ -23,7 +23,7 @@ class _Need:
     """All that the recipes need of one food."""
 
     food: Food
-    entry: Entry
+    entry: FoodEntry
     language: str  # of the first recipe that needs it
     # Each line's grams, by the part that it uses, such as the juice. PLAIN is the whole food.
     parts: dict[str, list[Interval]] = field(default_factory=lambda: defaultdict(list))
@@ -85,7 +85,7 @@ def _add(need: _Need, line: FoodLine, used: Identified, weight: LineWeight, lang
     need.parts[part].append(Interval(weight.grams.value * scale, weight.grams.low * scale, weight.grams.high * scale))
 
 
-def _as_whole(whole: Entry, used: Identified, weight: LineWeight) -> tuple[str, float]:
+def _as_whole(whole: FoodEntry, used: Identified, weight: LineWeight) -> tuple[str, float]:
     """The part of the food that the line uses, and the grams to buy for each of the line's."""
     if whole.category.name not in ("fruit", "egg") or used.entry.edible_share < 1:
         return PLAIN, 1.0  # a knob of butter, or a boiled egg, is all of it

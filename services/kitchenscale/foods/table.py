@@ -8,8 +8,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from kitchenscale.errors import InvalidInput, SetupError
-from kitchenscale.foods.entries import NUTRIENTS, Category, Entry, unknown_entry
-from kitchenscale.foods.matching import Matcher, Mention
+from kitchenscale.foods.entries import NUTRIENTS, Category, FoodEntry, unknown_entry
+from kitchenscale.foods.matching import FoodMention, Matcher
 from kitchenscale.foods.rows import COLUMNS, SYNONYMS, Known, id_of, read_entry, read_weights
 from kitchenscale.foods.sheets import SheetError, read_sheet
 from kitchenscale.foods.words import DATA, replace_phrases, vocabulary_of
@@ -35,12 +35,12 @@ class FoodTable:
     def __contains__(self, food_id: str) -> bool:
         return food_id in self.entries
 
-    def pinned(self, food_id: str) -> Entry:
+    def pinned(self, food_id: str) -> FoodEntry:
         if food_id not in self.entries:
             raise InvalidInput("a line's food id is not in the food table")
         return self.entries[food_id]
 
-    def _mention(self, name: str, language: str) -> Mention:
+    def _mention(self, name: str, language: str) -> FoodMention:
         """What a line's name says: its food, if the table knows it, and the words about it."""
         return self._matcher(language).find(name)
 
@@ -120,14 +120,14 @@ def unfitted_entries() -> Known:
     """The shipped foods as foods.csv has them, before authors' weights are taken into account."""
     categories = {row["category"]: _category(row) for row in _rows("categories.csv")}
     usda = {row["usda_id"]: tuple(float(row[name]) for name in NUTRIENTS) for row in _rows("usda.csv")}
-    entries: dict[str, Entry] = {}
+    entries: dict[str, FoodEntry] = {}
     known = Known(entries, categories, usda)
     for row in _rows("foods.csv") + _rows("labels.csv"):
         entries[row["id"]] = read_entry({column: cell for column, cell in row.items() if cell}, known, own=False)
     return known
 
 
-def _with_fit(entry: Entry, row: Mapping[str, str]) -> Entry:
+def _with_fit(entry: FoodEntry, row: Mapping[str, str]) -> FoodEntry:
     cups = {**entry.cups, **read_weights(row["grams_per_cup"], "grams_per_cup")}
     pieces = {**entry.pieces, **read_weights(row["grams_per_piece"], "grams_per_piece")}
     spreads = {key: float(value) for key, _, value in (word.rpartition("=") for word in row["spreads"].split())}

@@ -4,7 +4,7 @@ import math
 from functools import lru_cache
 
 from kitchenscale.foods.eaten import Bought, Share, eaten_share
-from kitchenscale.foods.entries import PLAIN, Entry
+from kitchenscale.foods.entries import PLAIN, FoodEntry
 from kitchenscale.foods.figures import Z80, Span
 from kitchenscale.foods.grams import rate_of_line
 from kitchenscale.foods.identifying import identify, with_rough_count
@@ -65,7 +65,7 @@ def _weigh_line(table: FoodTable, bought: Bought, share: Share, factor: float) -
 
 
 @lru_cache(4096)
-def _food(entry: Entry, match: str, language: str) -> Food:
+def _food(entry: FoodEntry, match: str, language: str) -> Food:
     return Food(entry.id, vocabulary_of(language).name_of(entry), entry.usda_id, match)
 
 

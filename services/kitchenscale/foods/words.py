@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from kitchenscale.foods.entries import Entry
+from kitchenscale.foods.entries import FoodEntry
 from kitchenscale.foods.names import FALLBACK
 from kitchenscale.reading import fold
 
@@ -21,7 +21,7 @@ Phrases = dict[str, list[tuple[tuple[str, ...], str]]]
 """By their first word: runs of words, the longest first, and the one word that stands for each."""
 
 
-class Vocabulary:
+class FoodWords:
     """One language's file in data/languages."""
 
     def __init__(self, language: str, data: Mapping[str, Any]) -> None:
@@ -42,7 +42,7 @@ class Vocabulary:
     def stems(self, text: str) -> list[str]:
         return list(map(self.stem, _WORD.findall(fold(text))))
 
-    def name_of(self, entry: Entry) -> str:
+    def name_of(self, entry: FoodEntry) -> str:
         """The food's first name in this language, or else its own."""
         return self.names[entry.id][0].removeprefix(FALLBACK) if entry.id in self.names else entry.name
 
@@ -61,14 +61,14 @@ class Vocabulary:
 
 
 @cache
-def _read_vocabulary(language: str) -> Vocabulary:
-    return Vocabulary(language, tomllib.loads((DATA / "languages" / f"{language}.toml").read_text(encoding="utf-8")))
+def _read_vocabulary(language: str) -> FoodWords:
+    return FoodWords(language, tomllib.loads((DATA / "languages" / f"{language}.toml").read_text(encoding="utf-8")))
 
 
 LANGUAGES = frozenset(path.stem for path in DATA.glob("languages/*.toml"))
 
 
-def vocabulary_of(language: str) -> Vocabulary:
+def vocabulary_of(language: str) -> FoodWords:
     """English stands in for a language that has no file."""
     return _read_vocabulary(language if language in LANGUAGES else "en")
 

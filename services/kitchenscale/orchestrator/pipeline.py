@@ -12,7 +12,7 @@ from kitchenscale.limits import Limits
 from kitchenscale.model.queries import QuantityAnswer, Query, TypeAnswer, UnitAnswer
 from kitchenscale.orchestrator.concurrency import together
 from kitchenscale.orchestrator.monitoring import STAGES, count_estimates, count_matches
-from kitchenscale.orchestrator.questions import Questions
+from kitchenscale.orchestrator.questions import RecipeQuestions
 from kitchenscale.orchestrator.recipes import ReadRecipe, Request, read_recipe
 from kitchenscale.orchestrator.results import build_result
 from kitchenscale.orchestrator.weighing import validate_pins, weigh_result, with_weights
@@ -36,7 +36,7 @@ class Job:
 
     request: Request = field(init=False)
     recipe: ReadRecipe = field(init=False)
-    questions: Questions = field(init=False)
+    questions: RecipeQuestions = field(init=False)
     result: Result = field(init=False)
     weighed: WeighedRecipe = field(init=False)  # if weighing was asked for
     failure: Failure | None = None
@@ -60,7 +60,7 @@ class Orchestrator:
     def _read(self, job: Job) -> None:
         job.recipe = read_recipe(job.request, self.limits)
         validate_pins(self.foods, job.recipe)
-        job.questions = Questions(job.recipe)
+        job.questions = RecipeQuestions(job.recipe)
 
     def _choose_types(self, job: Job) -> None:
         job.questions.choose_types(self.foods)

@@ -23,7 +23,7 @@ class Findings(NamedTuple):
     capabilities: Sequence[str] | None  # of the quantity predictor's bundle, if it was asked
 
 
-class Questions:
+class RecipeQuestions:
     """`queries` and `answers` are by task. A check's come first, and the one about the missing amounts last."""
 
     def __init__(self, recipe: ReadRecipe) -> None:

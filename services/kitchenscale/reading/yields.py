@@ -25,7 +25,7 @@ class Yield(NamedTuple):
     noun: str = ""  # as written: "cookies", "9-inch pies"
 
 
-class Figure(NamedTuple):
+class YieldFigure(NamedTuple):
     """A number of a yield that grows with the recipe."""
 
     found: Found
@@ -56,7 +56,7 @@ class Yields:
             r" ?(?:x )?(?:{links} )?(?P<noun>(?:\([^()]{1,30}\) (?=\w))?(?:(?! {or} | {for} )[^,;(]){0,60})"
         )
 
-    def figures(self, text: str) -> Iterator[Figure]:
+    def figures(self, text: str) -> Iterator[YieldFigure]:
         """Every count, volume and weight but those that give the size of one piece or serving."""
         end, serves = 0, False
         last_count_end = -_LOOK_BACK
@@ -76,11 +76,11 @@ class Yields:
             alternative = serves and self._or.search(before) and self._clause_end.match(text, found.end)
             serves = found.measure.unit == "piece" and bool(alternative or self._serves(text, found, before))
             if serves:
-                yield Figure(found, serves=True)
+                yield YieldFigure(found, serves=True)
             elif self._no_amount.match(text, found.end) or self._size_of_one.search(before):
                 continue
             elif start - last_count_end > 2 or found.measure.unit == "piece":
-                yield Figure(found, serves=False)
+                yield YieldFigure(found, serves=False)
             if found.measure.unit == "piece":
                 last_count_end = end = found.end
 

@@ -20,7 +20,7 @@ ERROR_BYTES = 200  # kept free in a reply for each recipe, beside its id
 _CHUNK_RECIPES, _CHUNK_LINES, _CHUNK_BYTES = 32, 800, 100_000
 
 
-class Asked(NamedTuple):
+class RecipeMessage(NamedTuple):
     """One recipe of a call."""
 
     recipe: recipe_pb2.Recipe
@@ -39,18 +39,20 @@ class Answerer:
             for code in ("OK", *STATUSES)
         }
 
-    def share_of_chunk(self, asked: Asked) -> float:
+    def share_of_chunk(self, asked: RecipeMessage) -> float:
         recipe = asked.recipe
         return max(1 / self.chunk_recipes, len(recipe.ingredients) / _CHUNK_LINES, recipe.ByteSize() / _CHUNK_BYTES)
 
-    def request(self, asked: Asked) -> Request | Failure:
+    def request(self, asked: RecipeMessage) -> Request | Failure:
         try:
             options = options_from(asked.options)
             return Request(recipe_from(asked.recipe, self._limits), options, **asked.task)
         except InvalidInput as failure:
             return failure
 
-    async def answer(self, chunk: Sequence[Asked], replies: Sequence[Result], call: Call) -> list[Failure | None]:
+    async def answer(
+        self, chunk: Sequence[RecipeMessage], replies: Sequence[Result], call: Call
+    ) -> list[Failure | None]:
         """Write each recipe's result or error into its empty reply, and give back the failures."""
         requests = [self.request(asked) for asked in chunk]
         failures = [each if isinstance(each, Failure) else None for each in requests]
@@ -67,7 +69,7 @@ class Answerer:
             self.count(call.bulk, failure)
         return failures
 
-    def refuse(self, asked: Asked, reply: Result, failure: Failure) -> None:
+    def refuse(self, asked: RecipeMessage, reply: Result, failure: Failure) -> None:
         reply.CopyFrom(Result(id=self.short_id(asked.recipe), error=error_message(failure)))
 
     def count(self, bulk: bool, failure: Failure | None) -> None:

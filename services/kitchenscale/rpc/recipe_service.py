@@ -21,7 +21,7 @@ from kitchenscale.orchestrator.pipeline import Job, Orchestrator
 from kitchenscale.predictors.calls import Call, Predictor
 from kitchenscale.reading import LANGUAGES
 from kitchenscale.rpc.food_mapping import write_shopping_item
-from kitchenscale.rpc.recipe_batches import ERROR_BYTES, Answerer, Asked
+from kitchenscale.rpc.recipe_batches import ERROR_BYTES, Answerer, RecipeMessage
 from kitchenscale.rpc.recipe_mapping import error_message, options_from, size_from
 from kitchenscale_client.v1 import recipe_service_pb2 as messages
 from kitchenscale_client.v1.result_pb2 import Result
@@ -78,12 +78,12 @@ class RecipeService:
     ) -> messages.CompleteRecipesResponse:
         task = {"check": request.check, "weigh": request.weigh}
         self._check_batch(request, request.recipes)
-        asked = [Asked(recipe, request.options, task) for recipe in request.recipes]
+        asked = [RecipeMessage(recipe, request.options, task) for recipe in request.recipes]
         reply, most_bytes = messages.CompleteRecipesResponse(), self._limits.message_bytes
         room = most_bytes - sum(len(self._answerer.short_id(each.recipe).encode()) + ERROR_BYTES for each in asked)
         full = QueueFull(f"the reply would pass {most_bytes:,} bytes: send a smaller batch")
 
-        async def answer(chunk: list[Asked]) -> list[Result]:
+        async def answer(chunk: list[RecipeMessage]) -> list[Result]:
             results = [reply.results.add() for _ in chunk]  # chunks begin in order
             await self._bulk(chunk, results, own, call)
             return results
@@ -102,14 +102,15 @@ class RecipeService:
     async def StreamRecipes(
         self, requests: AsyncIterable[messages.StreamRecipesRequest], call: Call
     ) -> AsyncGenerator[messages.StreamRecipesResponse, None]:
-        async def answer(chunk: list[Asked]) -> list[messages.StreamRecipesResponse]:
+        async def answer(chunk: list[RecipeMessage]) -> list[messages.StreamRecipesResponse]:
             replies = [messages.StreamRecipesResponse() for _ in chunk]
             deadline = min(call.deadline, time.monotonic() + _STREAMED_RECIPE_TIMEOUT)
             await self._bulk(chunk, [reply.result for reply in replies], own, call._replace(deadline=deadline))
             return replies
 
         asked = (
-            Asked(each.recipe, each.options, {"check": each.check, "weigh": each.weigh}) async for each in requests
+            RecipeMessage(each.recipe, each.options, {"check": each.check, "weigh": each.weigh})
+            async for each in requests
         )
         with self._scheduler.call(streaming=True) as own:
             async with (
@@ -124,9 +125,11 @@ class RecipeService:
         self, request: messages.BuildShoppingListRequest, call: Call
     ) -> messages.BuildShoppingListResponse:
         self._check_batch(request, [sized.recipe for sized in request.recipes])
-        asked = [Asked(each.recipe, request.options, {"weigh": True, **size_from(each)}) for each in request.recipes]
+        asked = [
+            RecipeMessage(each.recipe, request.options, {"weigh": True, **size_from(each)}) for each in request.recipes
+        ]
 
-        async def weigh(chunk: list[Asked]) -> list[Job]:
+        async def weigh(chunk: list[RecipeMessage]) -> list[Job]:
             async with self._scheduler.turn(own, len(chunk)):
                 requests = [self._answerer.request(each) for each in chunk]
                 return await self._orchestrator.answer(requests, call._replace(bulk=True))
@@ -181,13 +184,13 @@ class RecipeService:
         """Fill in `reply.result` for a message with a recipe and options. A failure is raised."""
         async with self._admission.single(call.deadline):
             (failure,) = await self._answerer.answer(
-                [Asked(request.recipe, request.options, task)], [reply.result], call
+                [RecipeMessage(request.recipe, request.options, task)], [reply.result], call
             )
             if failure:
                 raise failure
         return reply
 
-    async def _bulk(self, chunk: list[Asked], results: list[Result], own: BulkCall, call: Call) -> None:
+    async def _bulk(self, chunk: list[RecipeMessage], results: list[Result], own: BulkCall, call: Call) -> None:
         async with self._scheduler.turn(own, len(chunk)):
             if time.monotonic() < call.deadline:
                 await self._answerer.answer(chunk, results, call._replace(bulk=True))

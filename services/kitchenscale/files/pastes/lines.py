@@ -24,7 +24,7 @@ _SENTENCE_END = re.compile(r"(?:[^\W\d]{3}|[\d)]|°[CF]?) ?(?:[.!…]|\.\.\.)$")
 _SENTENCE_WORDS, _PROSE_WORDS = 8, 14
 
 
-class Role(Enum):
+class PasteRole(Enum):
     BLANK = auto()
     RULE = auto()  # "---"
     INGREDIENTS = auto()  # the three headings
@@ -40,13 +40,13 @@ class Role(Enum):
     PLAIN = auto()  # a few words: an ingredient, a title or a subheading
 
 
-ITEMS = (Role.AMOUNT, Role.PLAIN)
+ITEMS = (PasteRole.AMOUNT, PasteRole.PLAIN)
 
 
-class Line(NamedTuple):
+class PastedLine(NamedTuple):
     number: int
     text: str  # as pasted
-    role: Role
+    role: PasteRole
     bare: str = ""  # plain, with no bullet or emphasis
     bulleted: bool = False
     facts: Facts = Facts()
@@ -66,82 +66,82 @@ def _step_label() -> re.Pattern[str]:
     return re.compile(rf"{words('step')} ?\d{{1,2}}(?:/\d{{1,2}})?\b[ .:)-]*|\d{{1,2}}\.? {words('step')}\b[ .:]*")
 
 
-def role_of_heading(text: str) -> Role | None:
+def role_of_heading(text: str) -> PasteRole | None:
     role = read(0, text, "en").role
-    return role if role in (Role.INGREDIENTS, Role.METHOD, Role.NOTES) else None
+    return role if role in (PasteRole.INGREDIENTS, PasteRole.METHOD, PasteRole.NOTES) else None
 
 
-def read(number: int, pasted: str, language: str) -> Line:
+def read(number: int, pasted: str, language: str) -> PastedLine:
     text = pasted.strip().strip(PADDING)
     if _RULE.fullmatch(text):
-        return Line(number, text, Role.RULE)
+        return PastedLine(number, text, PasteRole.RULE)
     bullet = _BULLET.match(text)
     plain = plain_text(_LINK.sub(r"\1", text[bullet.end() if bullet else 0 :][:_LOOKED_AT]))
     bare = plain.replace("**", "").replace("__", "").strip("#*_= ")
     if not any(character.isalnum() for character in bare) or text.startswith("!["):
-        return Line(number, text, Role.CLUTTER if len(text) > 2 else Role.BLANK)
-    line = Line(number, text, Role.PLAIN, bare, bool(bullet))
+        return PastedLine(number, text, PasteRole.CLUTTER if len(text) > 2 else PasteRole.BLANK)
+    line = PastedLine(number, text, PasteRole.PLAIN, bare, bool(bullet))
     if _HASHTAGS.fullmatch(text):
-        return line._replace(role=Role.FACT, facts=Facts(tags=tuple(text.replace("#", "").split())))
+        return line._replace(role=PasteRole.FACT, facts=Facts(tags=tuple(text.replace("#", "").split())))
     if (facts := read_facts(bare, language)) is not None:
-        return line._replace(role=Role.FACT, facts=facts)
+        return line._replace(role=PasteRole.FACT, facts=facts)
     if heading := _as_heading(line, language):
         return heading
     if is_clutter(bare):
-        return line._replace(role=Role.CLUTTER, facts=closing_yield(bare, language)[1] or Facts())
+        return line._replace(role=PasteRole.CLUTTER, facts=closing_yield(bare, language)[1] or Facts())
     role, size = _role(line, language), closing_yield(bare, language)[1]
-    is_sized_title = role is Role.AMOUNT and size and not bare[0].isdigit()  # "Dal (serves 3)"
-    return line._replace(role=Role.PLAIN if is_sized_title else role)
+    is_sized_title = role is PasteRole.AMOUNT and size and not bare[0].isdigit()  # "Dal (serves 3)"
+    return line._replace(role=PasteRole.PLAIN if is_sized_title else role)
 
 
-def _as_heading(line: Line, language: str) -> Line | None:
+def _as_heading(line: PastedLine, language: str) -> PastedLine | None:
     """A heading may go on: "Ingredients (serves 4)", "Ingredients for the sauce", "Method: boil it"."""
     if not (found := _heading().match(fold(line.bare))):
         return None
-    role, after = Role[found.lastgroup or ""], line.bare[found.end() :].strip()
+    role, after = PasteRole[found.lastgroup or ""], line.bare[found.end() :].strip()
     rest = after.strip(":.-!? ")
-    if not rest or is_clutter(rest) or (role is not Role.INGREDIENTS and re.fullmatch(r"\(.{1,40}\)", rest)):
+    if not rest or is_clutter(rest) or (role is not PasteRole.INGREDIENTS and re.fullmatch(r"\(.{1,40}\)", rest)):
         return line._replace(role=role)
-    if role is Role.INGREDIENTS:
+    if role is PasteRole.INGREDIENTS:
         if facts := read_facts(rest.strip("()"), language):
             return line._replace(role=role, facts=facts)
         if re.match(rf"\(|{words('before_diners')} ", fold(rest)) and len(rest) < 60:
             return _qualified(line._replace(role=role), rest.strip("()"))
     if not after.startswith(":"):
-        is_for_a_part = role is Role.METHOD and re.match(rf"{words('before_diners')} ", fold(rest))
+        is_for_a_part = role is PasteRole.METHOD and re.match(rf"{words('before_diners')} ", fold(rest))
         return line._replace(role=role) if is_for_a_part and len(rest.split()) < 5 else None
     return line._replace(role=role, rest=line.text.partition(":")[2].strip("*_ "))
 
 
-def _qualified(line: Line, rest: str) -> Line:
+def _qualified(line: PastedLine, rest: str) -> PastedLine:
     """ "For 12 muffins" is a yield, and "for the sauce" a subheading."""
     if counted := re.search(r"\d.*", rest):
         return line._replace(facts=Facts(yields=(counted[0],)))
     return line._replace(rest=f"{rest}:") if not line.bare.rstrip(":").endswith(")") else line
 
 
-def _role(line: Line, language: str) -> Role:
+def _role(line: PastedLine, language: str) -> PasteRole:
     if label := _step_label().match(fold(line.bare)):
-        return Role.STEP if line.bare[label.end() :] else Role.NUMBER
+        return PasteRole.STEP if line.bare[label.end() :] else PasteRole.NUMBER
     if re.fullmatch(r"[\d .,/)-]+", line.bare):
-        return Role.NUMBER
+        return PasteRole.NUMBER
     numbered = _LIST_NUMBER.match(line.bare)
     unnumbered = line.bare[numbered.end() :] if numbered else line.bare
     is_count = bool(numbered and numbered[0].strip().isdigit())  # "2 Eggs", or "2 Heat the oil"
     if _gives_an_order(unnumbered, language, surely=is_count):
-        return Role.STEP
+        return PasteRole.STEP
     reading = read_line(line.text[:_LOOKED_AT], language)
     leads_with_amount = reading.kind in (Kind.GIVEN, Kind.UNREADABLE) and (is_count or _AMOUNT_FIRST.match(unnumbered))
     if len(line.text) > _LOOKED_AT + 100 * bool(leads_with_amount) or (
         not leads_with_amount and _is_prose(unnumbered, reading.kind)
     ):
-        return Role.STEP if numbered else Role.PROSE
+        return PasteRole.STEP if numbered else PasteRole.PROSE
     if reading.kind is Kind.HEADING:
-        return Role.SUBHEADING
+        return PasteRole.SUBHEADING
     if reading.kind is Kind.UNREADABLE and leads_with_amount and len(line.bare) < 20:
         is_bare_amount = read_line(f"{line.bare} xyz", language).name == "xyz"
-        return Role.NUMBER if is_bare_amount else Role.AMOUNT
-    return Role.AMOUNT if reading.kind in (Kind.GIVEN, Kind.UNREADABLE) else Role.PLAIN
+        return PasteRole.NUMBER if is_bare_amount else PasteRole.AMOUNT
+    return PasteRole.AMOUNT if reading.kind in (Kind.GIVEN, Kind.UNREADABLE) else PasteRole.PLAIN
 
 
 def _gives_an_order(text: str, language: str, surely: bool) -> bool:

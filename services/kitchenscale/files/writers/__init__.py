@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 
-from kitchenscale.files.writers.base import Layout, Writer, likely_range, printable
+from kitchenscale.files.writers.base import Writer, WriterOptions, likely_range, printable
 from kitchenscale.files.writers.json_ld import JsonLdWriter
 from kitchenscale.files.writers.json_rows import JsonLinesWriter, JsonWriter
 from kitchenscale.files.writers.spreadsheet import CsvWriter, TsvWriter
 from kitchenscale.files.writers.table import TableWriter
 from kitchenscale.files.writers.text import TextWriter
 
-__all__ = ["SUFFIXES", "WRITERS", "Layout", "Writer", "likely_range", "printable"]
+__all__ = ["SUFFIXES", "WRITERS", "Writer", "WriterOptions", "likely_range", "printable"]
 
-WRITERS: dict[str, Callable[[Layout], Writer]] = {
+WRITERS: dict[str, Callable[[WriterOptions], Writer]] = {
     "table": TableWriter,
     "jsonl": JsonLinesWriter,
     "json": JsonWriter,

@@ -10,7 +10,7 @@ from kitchenscale_client import Estimate, Line, Result
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-class Layout(NamedTuple):
+class WriterOptions(NamedTuple):
     """What a writer must know before the first answer."""
 
     terminal: bool = False
@@ -26,7 +26,7 @@ class Writer(ABC):
     closing = ""
     shows_set_aside = False
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: WriterOptions) -> None:
         self.layout = layout
 
     @abstractmethod

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from kitchenscale.files.records import Record
-from kitchenscale.files.writers.base import Layout, Writer, directions, yield_text
+from kitchenscale.files.writers.base import Writer, WriterOptions, directions, yield_text
 from kitchenscale.files.writers.nutrition import CAVEAT, NUTRIENTS, figure
 from kitchenscale.reading import OTHER
 from kitchenscale_client import Nutrition, Result
@@ -16,7 +16,7 @@ _FOR_A_PAGE = str.maketrans({"<": "\\u003c", ">": "\\u003e", "&": "\\u0026"})  #
 
 
 class JsonLdWriter(Writer):
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: WriterOptions) -> None:
         super().__init__(layout)
         self.opening, self.between, self.closing = ("", "", "\n") if layout.single else ("[\n", ",\n", "\n]\n")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from kitchenscale.files.records import Record
-from kitchenscale.files.writers.base import Layout, Writer, likely_range, printable, yield_text
+from kitchenscale.files.writers.base import Writer, WriterOptions, likely_range, printable, yield_text
 from kitchenscale.files.writers.json_rows import fields_of, line_fields
 from kitchenscale.files.writers.nutrition import NUTRIENTS
 from kitchenscale_client import Line, LineWeight, Result
@@ -39,7 +39,7 @@ def _cell(value: object) -> object:
 class CsvWriter(Writer):
     delimiter = ","
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: WriterOptions) -> None:
         super().__init__(layout)
         figures = [name + end for name in _INTERVALS for end in _ENDS]
         self._columns = [*_COLUMNS, *_OF_WEIGHT, *figures] if layout.weighed else [*_COLUMNS]

@@ -12,7 +12,7 @@ _SHORTEST = 16  # positions
 _ROW_GROWTH = 4  # from one batch size to the next
 
 
-class Shape(NamedTuple):
+class BatchShape(NamedTuple):
     """Of a padded batch. It has room for as many targets as positions."""
 
     rows: int
@@ -54,8 +54,8 @@ class CudaBackend(Backend):
         self._device_thread = ThreadPoolExecutor(1, f"{task} device")
 
     @property
-    def shapes(self) -> list[Shape]:
-        return [Shape(rows, length) for length, sizes in self._sizes.items() for rows in sizes]
+    def shapes(self) -> list[BatchShape]:
+        return [BatchShape(rows, length) for length, sizes in self._sizes.items() for rows in sizes]
 
     def run(self, rows: Sequence[Row]) -> list[LogProbabilities]:
         longest = max(row.length for row in rows)
@@ -63,7 +63,7 @@ class CudaBackend(Backend):
         sizes, outputs = self._sizes[length], []
         for start in range(0, len(rows), sizes[-1]):
             part = rows[start : start + sizes[-1]]
-            shape = Shape(sizes[bisect_left(sizes, len(part))], length)
+            shape = BatchShape(sizes[bisect_left(sizes, len(part))], length)
             output = self._on_device(self._pad(part, shape))
             outputs += [own[: len(row.targets)] for row, own in zip(part, output, strict=False)]
             real = sum(row.length for row in part)
@@ -79,7 +79,7 @@ class CudaBackend(Backend):
         for shape in sorted(self.shapes, key=lambda shape: shape.rows * shape.length, reverse=True):
             self._on_device(self._pad([], shape))
 
-    def _pad(self, rows: Sequence[Row], shape: Shape) -> Tensors:
+    def _pad(self, rows: Sequence[Row], shape: BatchShape) -> Tensors:
         return self._layout.pad([*rows, *[self._filler] * (shape.rows - len(rows))], shape.length, shape.length)
 
     def _on_device(self, tensors: Tensors) -> LogProbabilities:
