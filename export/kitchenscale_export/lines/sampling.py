@@ -1,6 +1,6 @@
 """Draws each training step's questions: which amounts are known, and how the recipes are disturbed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from torch.utils.data import Dataset
@@ -13,6 +13,8 @@ from kitchenscale_export.training.distributed import ProcessGroup
 from kitchenscale_export.training.loop import TrainingConfig
 
 _FACTORS = np.log10([0.25, 0.5, 0.5, 2, 2, 2, 3, 3, 3, 4, 4, 6, 10, 10, 20], dtype=np.float32)
+_CANTEEN = np.float32(1.2)  # log10 of a further factor
+_SHORT_LIST = 8  # lines
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,8 @@ class Shares:
     rescaled_without_size: float = 0.35  # when only amounts tell the size
     some_known: float = 0.35
     one_known: float = 0.15
+    one_known_if_short: float = 0.15
+    canteen: float = 0.0  # of those whose amounts alone tell the size
     no_size: float = 0.06
     no_size_if_known: float = 0.25
     no_size_if_one_known: float = 0.7
@@ -36,6 +40,10 @@ class Shares:
     thinned: float = 0.08
     bare_names: float = 0.1
     unplaced: float = 0.1
+
+    def for_ratios(self) -> "Shares":
+        """For a run's second half. Once the usual amounts are known, what is left to learn is how they go together."""
+        return replace(self, one_known=0.18, one_known_if_short=0.42, some_known=0.3, canteen=0.3, thinned=0.12)
 
 
 class LineBatches(Dataset[Batch]):
@@ -53,7 +61,7 @@ class LineBatches(Dataset[Batch]):
     def __getitem__(self, step: int) -> Batch:
         epoch, within = divmod(step, self.steps_an_epoch)
         if epoch not in self._plans:
-            self._plans = {epoch: self._plan(np.random.default_rng([self._seed, 0, epoch]))}
+            self._plans = {epoch: self._plan(epoch)}
         plan = self._plans[epoch]
         recipes = np.array(self._processes.share(plan.batches[within].tolist()))
         places = np.arange(plan.lengths[recipes].max())
@@ -61,14 +69,18 @@ class LineBatches(Dataset[Batch]):
         lines = np.where(places < plan.lengths[recipes, None], plan.lines[at], NO_LINE)
         questions = blank_questions(self._arrays, recipes, lines)
         chance = np.random.default_rng([self._seed, 1, step, self._processes.rank])
-        _disturb(questions, self._shares, chance)
+        _disturb(questions, self._shares_in(epoch), chance)
         return collate(self._arrays, questions, chance, self._shares.feature_dropout)
 
-    def _plan(self, chance: np.random.Generator) -> "_Plan":
+    def _shares_in(self, epoch: int) -> Shares:
+        return self._shares.for_ratios() if 2 * epoch >= self._epochs else self._shares
+
+    def _plan(self, epoch: int) -> "_Plan":
         """Some recipes lose lines, as a list typed from memory does. Then those of one length are batched together."""
         recipes, lines = self._arrays.recipes, self._arrays.lines
+        chance, thinned = np.random.default_rng([self._seed, 0, epoch]), self._shares_in(epoch).thinned
         owner = np.repeat(np.arange(len(recipes)), recipes["lines"])
-        keeping = np.where(chance.random(len(recipes)) < self._shares.thinned, chance.uniform(0.4, 1, len(recipes)), 1)
+        keeping = np.where(chance.random(len(recipes)) < thinned, chance.uniform(0.4, 1, len(recipes)), 1)
         kept = chance.random(len(lines)) < keeping[owner]
         kept |= (np.bincount(owner, kept & (lines["state"] >= FIRST_UNIT_STATE)) == 0)[owner]
         lengths = np.bincount(owner[kept], minlength=len(recipes))
@@ -99,7 +111,8 @@ def _disturb(questions: Questions, shares: Shares, chance: np.random.Generator) 
         return chosen
 
     kind = chance.random(rows)
-    one, some = kind < shares.one_known, kind > 1 - shares.some_known
+    one = kind < (shares.one_known_if_short if shape[1] <= _SHORT_LIST else shares.one_known)
+    some = kind > 1 - shares.some_known
     main = one_of(labelled, 10 ** (questions.lines["amount"] * chance.choice((0.2, 1), (rows, 1))))
     several = labelled & (chance.random(shape) < 0.95 * chance.random((rows, 1)) ** 0.7) & ~one_of(labelled)
     questions.known = (main & one[:, None]) | (several & some[:, None])
@@ -112,6 +125,8 @@ def _disturb(questions: Questions, shares: Shares, chance: np.random.Generator) 
     sized = questions.recipes["size_state"] != NO_SIZE
     rescaled = sometimes(np.select([sized, told], [shares.rescaled, shares.rescaled_without_size], 0))
     questions.factor = chance.choice(_FACTORS, rows) * rescaled
+    if shares.canteen:
+        questions.factor += _CANTEEN * (told & ~sized & sometimes(shares.canteen))
 
     # Written amounts must win over servings that disagree with them.
     substantial = (questions.known & (questions.lines["amount"] > 1.7)).any(1)

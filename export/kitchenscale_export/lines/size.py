@@ -14,6 +14,7 @@ _TYPICAL_SERVINGS = 0.8
 _MAIN_FROM = 1.4  # a food is a main one if it usually comes to 25 ml or more
 # Within this distance of the usual size, in log10, the network judges the size. Beyond it, amounts are proportional.
 _MAIN_LEEWAY, _MINOR_LEEWAY, _SERVINGS_LEEWAY = 0.6, 0.8, 0.45  # a yield in pieces has none
+_RETURN = 0.3
 
 
 class Size(NamedTuple):
@@ -60,6 +61,10 @@ class Sizer(nn.Module):
         larger = stated * (amounts[:, 1:2] - usual_size.detach()) + (1 - stated) * by_amounts
         leeway = main * _MAIN_LEEWAY + stated * servings * _SERVINGS_LEEWAY + (1 - main - stated) * _MINOR_LEEWAY
         remainder = torch.minimum(torch.maximum(larger, -leeway), leeway)
+        if not self.training:
+            # At the edge of its leeway the network still hedges towards the usual size. A recipe far beyond that is
+            # no longer in doubt, so it is brought right back to the usual size, where its ratios are best known.
+            remainder = remainder * (1 - ((larger - remainder).abs() / _RETURN).clamp(max=1))
         shift = larger - remainder
         return Size(usual_amounts, usual_size, shift, remainder, (excess - shift) * known)
 
