@@ -23,6 +23,7 @@ from kitchenscale_export.cli.settings import ModelFolder, corpus_from, corpus_se
 @setting("--target", "targets", multiple=True, metavar="HOST:PORT", help="An orchestrator to score; repeatable.")
 @setting("--types", metavar="LIST", help="Types of line to score; if unset, those that every model knows.")
 @setting("--style", type=click.Choice(["cook", "paper"]), default="cook", help="How estimates are rounded.")
+@setting("--with-method", is_flag=True, help="Give the models each recipe's method, and its yield in pieces.")
 @setting("--max-recipes", type=POSITIVE, help="Score only the first so many.")
 @setting("--plots", type=NEW_FOLDER, help="Folder for confusion.png and calibration.png.")
 @setting("--json", "as_json", is_flag=True, help="Print one JSON object.")
@@ -44,6 +45,8 @@ def evaluate(
     split = path.is_dir() or settings["held_out"]
     known, examples = corpus_from(settings) if split else ([], read_examples(path, set(), settings["input_format"]))
     examples = examples[: settings["max_recipes"]]
+    if not settings["with_method"]:
+        examples = [example._replace(pieces=None, directions=()) for example in examples]
     places: dict[str, dict[str, Any]] = {
         "default" if bundle == DEFAULT_BUNDLE else str(bundle): {"bundle": bundle, "target": None}
         for bundle in bundles or ([] if targets else [DEFAULT_BUNDLE])

@@ -6,6 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from kitchenscale.files.jobs import answer_records
 from kitchenscale.files.records import Record
+from kitchenscale.measures.numerals import write_number
 from kitchenscale.measures.units import UNITS
 from kitchenscale_client import Estimate, Ingredient, Options, Recipe
 from kitchenscale_client.methods import BATCH_TIMEOUT, Methods
@@ -108,4 +109,12 @@ def _ask(
 def _blank(example: Example) -> Recipe:
     """Names go as structured ingredients, so that no number in one is read as its amount."""
     lines = [f"## {line.name}" if line.heading else Ingredient(line.name) for line in example.lines]
-    return Recipe(lines, title=example.title, tags=example.tags, servings=example.servings)
+    return Recipe(
+        lines,
+        title=example.title,
+        tags=example.tags,
+        servings=example.servings,
+        yield_text=f"Makes {write_number(example.pieces)} {example.yield_name}" if example.pieces else "",
+        directions=example.directions,
+        language=example.language,
+    )

@@ -32,7 +32,7 @@ class LineModule(PreTrainedModel):  # type: ignore[misc]
         layers, size = self.trunk(vectors, attention_mask, state_ids, amounts)
 
         def at_slots(by_position: Tensor) -> Tensor:
-            return by_position.gather(1, slots.unsqueeze(2).expand(-1, -1, by_position.shape[2]))
+            return by_position.gather(1, slots.unsqueeze(2).expand(-1, -1, int(by_position.shape[2])))
 
         usual = at_slots(size.usual_amounts).gather(2, type_ids.unsqueeze(2))
         output = self.head(Asked(at_slots(layers[-1]), type_ids, usual, size.remainder.unsqueeze(2)))
