@@ -1,7 +1,7 @@
-"""The model card's figures beyond the suites: by site and unit, without tags, for a lone target, and calibration.
+"""The model card's figures beyond the suites: by site, unit and language, what each input is worth, and calibration.
 
 CASES is JSON Lines: recipes whose `lines` each have a `name`, and if labelled a `type`, `unit` and `amount`.
-CORPUS has the same recipes, each with its `site`.
+CORPUS has the same recipes, each with its `site`. --foreign is a corpus in other languages, labelled by the line reader.
 """
 
 import gzip
@@ -19,6 +19,7 @@ from typing import Any, NamedTuple
 import click
 
 from kitchenscale import Engine
+from kitchenscale.reading import read_line, read_servings
 from kitchenscale_client import Estimate, Options, Recipe
 from kitchenscale_export.evaluation.guesses import Written
 from kitchenscale_export.evaluation.measures import covers
@@ -53,8 +54,23 @@ def records(path: Path) -> list[dict[str, Any]]:
 
 def blank(case: dict[str, Any]) -> Recipe:
     return Recipe(
-        [line["name"] for line in case["lines"]], title=case["title"], tags=case["tags"], servings=case["servings"]
+        [line["name"] for line in case["lines"]],
+        title=case["title"],
+        tags=case["tags"],
+        servings=case["servings"],
+        language=case.get("language", ""),
     )
+
+
+def labelled(recipe: dict[str, Any]) -> dict[str, Any]:
+    """A corpus's recipe as a case."""
+    lines: list[dict[str, Any]] = []
+    for text in recipe["ingredients"]:
+        reading = read_line(text, recipe["language"])
+        lines.append({"name": reading.name or text})
+        if measure := reading.measure:
+            lines[-1] |= {"type": measure.type, "unit": measure.unit, "amount": measure.amount}
+    return recipe | {"lines": lines, "servings": read_servings(recipe["yield"] or "", recipe["language"])}
 
 
 def filled(engine: Engine, cases: list[dict[str, Any]]) -> list[Pair]:
@@ -94,19 +110,24 @@ def print_table(title: str, pairs: list[Pair], key: Callable[[Pair], str]) -> No
 @click.argument("cases_file", metavar="CASES", type=click.Path(exists=True, path_type=Path))
 @click.argument("corpus", type=click.Path(exists=True, path_type=Path))
 @click.option("--bundle", type=click.Path(exists=True, path_type=Path))
+@click.option("--foreign", type=click.Path(exists=True, path_type=Path))
 @click.option("--plots", type=click.Path(path_type=Path), default="runs")
-def main(cases_file: Path, corpus: Path, bundle: Path | None, plots: Path) -> None:
+def main(cases_file: Path, corpus: Path, bundle: Path | None, foreign: Path | None, plots: Path) -> None:
     cases, sites = records(cases_file), {recipe["id"]: recipe["site"] for recipe in records(corpus)}
     with Engine(bundle) as engine, ThreadPoolExecutor(4) as pool:
         pairs = filled(engine, cases)
-        untagged = filled(engine, [case | {"tags": []} for case in cases if case["tags"]])
-        tagged = [pair for pair in pairs if pair.case["tags"]]
-        click.echo(f"LMAE of {len(tagged)} lines with tags {lmae(tagged)}; without them {lmae(untagged)}")
+        for name, nothing in (("tags", []), ("title", ""), ("servings", None)):
+            without = filled(engine, [case | {name: nothing} for case in cases if case[name]])
+            given = [pair for pair in pairs if pair.case[name]]
+            click.echo(f"LMAE of {len(given)} lines with {name} {lmae(given)}; without {lmae(without)}")
+        abroad = filled(engine, [labelled(recipe) for recipe in records(foreign)]) if foreign else []
         some = Random(0).sample(pairs, min(3000, len(pairs)))
         targets = list(pool.map(lambda pair: alone(engine, pair), some))
         click.echo(f"LMAE of {len(some)} lines in place {lmae(some)}; as targets {lmae(targets)}")
     print_table("site", pairs, lambda pair: sites[pair.case["id"]])
     print_table("written unit", pairs, lambda pair: pair.want["unit"])
+    print_table("language", abroad, lambda pair: pair.case["language"])
+    print_table("site", abroad, lambda pair: f"{pair.case['site']} ({pair.case['language']})")
     click.echo("\nThe 100 worst:")
     for pair in sorted(pairs, key=lambda pair: -pair.error)[:100]:
         click.echo(f"{pair.error:.2f} | {pair.want['line']} | {pair.got.text} | {pair.case['title']}")

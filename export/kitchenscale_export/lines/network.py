@@ -15,7 +15,7 @@ from kitchenscale.model.features import Vocabulary
 from kitchenscale.model.layouts.layout import Composer
 from kitchenscale.model.layouts.lines import LINES, PADDING, LineComposer
 from kitchenscale_export.lines.heads import Asked, QuantityHead, TypeHead, UnitHead
-from kitchenscale_export.lines.served import LineModule
+from kitchenscale_export.lines.served import LineModule, QuantityModule
 from kitchenscale_export.lines.trunk import Trunk
 from kitchenscale_export.training.network import Metadata, Network
 
@@ -71,7 +71,8 @@ class LineNetwork(Network):
         vectors = functional.embedding_bag(
             batch["members"], used, batch["offsets"], mode="sum", per_sample_weights=batch["weights"]
         )
-        layers, size = self.trunk(vectors.view(*states.shape, -1), states != PADDING, states, batch["amounts"])
+        vectors = self.trunk.with_dish(vectors.view(*states.shape, -1))
+        layers, size = self.trunk(vectors, states != PADDING, states, batch["amounts"])
         rows = asked // states.shape[1]
         type_ids = self.trunk.sizer.type_of_state[batch["unit_states"]].argmax(1)
         usual = size.usual_amounts.flatten(0, 1).index_select(0, asked).gather(1, type_ids[:, None])
@@ -88,7 +89,9 @@ class LineNetwork(Network):
         index = TASKS.index(task)
         trunk, config = copy.deepcopy(self.trunk), copy.deepcopy(self.config)
         trunk.bert.layer, config.num_hidden_layers = trunk.bert.layer[: self.depths[index]], self.depths[index]
-        return LineModule(config, trunk, self.heads[index], self.conflict if task == "quantity" else None)
+        if task == "quantity":
+            return QuantityModule(config, trunk, self.heads[index], self.conflict)
+        return LineModule(config, trunk, self.heads[index])
 
     def vocabulary_files(self, metadata: Metadata, precision: str) -> dict[str, bytes]:
         layers = {name: each.half() for name, each in self.state_dict().items() if name != TABLE}

@@ -14,7 +14,6 @@ _TYPICAL_SERVINGS = 0.8
 _MAIN_FROM = 1.4  # a food is a main one if it usually comes to 25 ml or more
 # Within this distance of the usual size, in log10, the network judges the size. Beyond it, amounts are proportional.
 _MAIN_LEEWAY, _MINOR_LEEWAY, _SERVINGS_LEEWAY = 0.6, 0.8, 0.45  # a yield in pieces has none
-_RETURN = 0.3
 
 
 class Size(NamedTuple):
@@ -25,6 +24,7 @@ class Size(NamedTuple):
     shift: Tensor  # [rows, 1]: by how much the recipe is shrunk, and its answers must be multiplied back
     remainder: Tensor  # [rows, 1]: how much larger than usual it still is
     excess: Tensor  # [rows, positions]: the same, as each known amount alone would have it
+    weights: Tensor  # [rows, positions]: how much of a main food each known amount is, from 0 to 1
 
 
 class Sizer(nn.Module):
@@ -54,21 +54,17 @@ class Sizer(nn.Module):
         known = kinds.sum(2)
         excess = (amounts - (usual * kinds).sum(2)) * known
         weights = known * (torch.sigmoid(4 * (usual[:, :, self._volume] - _MAIN_FROM)) + 0.01)
-        total = _total(weights)
-        by_amounts = _total(weights * excess) / total.clamp(min=0.01)
+        total = row_total(weights)
+        by_amounts = row_total(weights * excess) / total.clamp(min=0.01)
         main = (total > 0.5).float()
         stated = (servings + pieces) * (1 - main)
         larger = stated * (amounts[:, 1:2] - usual_size.detach()) + (1 - stated) * by_amounts
         leeway = main * _MAIN_LEEWAY + stated * servings * _SERVINGS_LEEWAY + (1 - main - stated) * _MINOR_LEEWAY
         remainder = torch.minimum(torch.maximum(larger, -leeway), leeway)
-        if not self.training:
-            # At the edge of its leeway the network still hedges towards the usual size. A recipe far beyond that is
-            # no longer in doubt, so it is brought right back to the usual size, where its ratios are best known.
-            remainder = remainder * (1 - ((larger - remainder).abs() / _RETURN).clamp(max=1))
         shift = larger - remainder
-        return Size(usual_amounts, usual_size, shift, remainder, (excess - shift) * known)
+        return Size(usual_amounts, usual_size, shift, remainder, (excess - shift) * known, weights)
 
 
-def _total(values: Tensor) -> Tensor:
+def row_total(values: Tensor) -> Tensor:
     """Each row's sum, in order. ONNX Runtime's own sum adds in an order that depends on the number of rows."""
     return values.cumsum(1)[:, -1:]

@@ -61,8 +61,13 @@ class Trunk(nn.Module):
         self.norm = nn.LayerNorm(width)
         self.bert = BertEncoder(config)
 
+    def with_dish(self, vectors: Tensor) -> Tensor:
+        """Tells every position what the dish is."""
+        told: Tensor = vectors + self.dish(vectors[:, :1])
+        return told
+
     def forward(self, vectors: Tensor, attention_mask: Tensor, states: Tensor, amounts: Tensor) -> Encoded:
-        vectors = vectors + self.dish(vectors[:, :1])
+        """`vectors` have been through `with_dish`."""
         size = self.sizer(vectors, states, amounts)
         known = self.amounts(amounts - size.shift, size.excess, (states >= FIRST_UNIT_STATE).float())
         whole = self._whole(states[:, 1:2], amounts[:, 1:2], size)

@@ -15,12 +15,12 @@ from kitchenscale.orchestrator.slips import OTHER, candidates
 from kitchenscale.reading import Measure
 
 # Distances are in log10. The model's liking for round amounts is noisy, so a sharp look is mixed with a blurred one.
-_SHARP, _BLURRED, _BLURRED_SHARE = 0.015, 0.12, 0.5
+_SHARP, _BLURRED, _BLURRED_SHARE = 0.015, 0.12, 0.6
 _FLOOR = 2e-5  # no amount is quite impossible
 _UNUSUAL_WRITING = 0.3  # as in "3 teaspoons" and "12 tablespoons"
 # Any other slip leaves an amount about so far from the true one, and has this chance of giving just what is written.
-_OTHER_DISTANCE, _OTHER_SPREAD, _OTHER_CHANCE = 0.95, 0.2, 1.0
-_WORTH_NAMING = 0.03  # a known slip is named if it has this share of the chance of any other
+_OTHER_DISTANCE, _OTHER_SPREAD, _OTHER_CHANCE = 0.95, 0.2, 0.5
+_WORTH_NAMING = 0.01  # a known slip is named if it has this share of the chance of any other
 
 
 class Suspicion(NamedTuple):
