@@ -73,7 +73,7 @@ class LineBatches(Dataset[Batch]):
         return collate(self._arrays, questions, chance, self._shares.feature_dropout)
 
     def _shares_in(self, epoch: int) -> Shares:
-        return self._shares.for_ratios() if 2 * epoch >= self._epochs else self._shares
+        return self._shares.for_ratios() if 2 * epoch + 1 >= self._epochs else self._shares
 
     def _plan(self, epoch: int) -> "_Plan":
         """Some recipes lose lines, as a list typed from memory does. Then those of one length are batched together."""

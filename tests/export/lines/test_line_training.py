@@ -83,7 +83,7 @@ def test_each_module_is_a_fused_prefix_of_the_trunk(folder):
 def test_training_and_serving_give_the_network_the_same_recipe(folder):
     metadata, network = open_checkpoint(folder / "checkpoint")
     lines = [ExampleLine("For the top", heading=True), ExampleLine("sugar, sifted", "cup", 118.0),
-             ExampleLine("dark chocolat", "dl", 300.0), ExampleLine("salt")]  # fmt: skip
+             ExampleLine("dark chocolat", "dl", 300.0), *[ExampleLine("salt")] * 4]  # fmt: skip
     example = Example("Sugar cake", ["sweet"], None, lines, 12, "buns", "de", ["Sprinkle with the sugar."])
     arrays = encode([example], example_cues([example]), Vocabulary(metadata.pieces), metadata.units)
     questions = blank_questions(arrays, np.array([0]))
