@@ -1,6 +1,7 @@
 """The line layout's network: a table of features, one trunk and three heads."""
 
 import copy
+import math
 from collections.abc import Mapping
 from typing import NamedTuple, Self
 
@@ -42,6 +43,11 @@ def bert_shape(width: int, layers: int) -> dict[str, int]:
     heads = max(1, width // HEAD_WIDTH)
     return {"hidden_size": width, "num_hidden_layers": layers, "num_attention_heads": heads,
             "intermediate_size": 2 * width}  # fmt: skip
+
+
+def serving_factor(metadata: Metadata) -> float:
+    """The factor of a served table. Training drops features, so a whole bag's sum would be longer than it has met."""
+    return math.sqrt(1 - metadata.training["token_dropout"])
 
 
 class LineNetwork(Network):
@@ -95,10 +101,12 @@ class LineNetwork(Network):
 
     def vocabulary_files(self, metadata: Metadata, precision: str) -> dict[str, bytes]:
         layers = {name: each.half() for name, each in self.state_dict().items() if name != TABLE}
-        table = table_files(metadata.pieces, self.features.weight.detach().numpy(), precision)
+        table = table_files(
+            metadata.pieces, self.features.weight.detach().numpy() * serving_factor(metadata), precision
+        )
         return table | {LAYERS_FILE: safetensors.torch.save(layers)}
 
     def own_composer(self, metadata: Metadata) -> Composer:
-        vectors = self.features.weight.detach()
+        vectors = self.features.weight.detach() * serving_factor(metadata)
         table = FeatureTable(Vocabulary(metadata.pieces), vectors.numpy(), vectors.new_ones(len(vectors)).numpy())
         return LineComposer(table, metadata.types, metadata.units, metadata.servings_range)

@@ -10,7 +10,7 @@ from kitchenscale.errors import SetupError
 from kitchenscale.model.bundle import FOODS, MANIFEST, Bundle
 from kitchenscale.model.feature_table import open_table
 from kitchenscale.model.layouts.lines import LINES
-from kitchenscale_export.lines.network import LAYERS_FILE, TABLE, LineNetwork, bert_shape
+from kitchenscale_export.lines.network import LAYERS_FILE, TABLE, LineNetwork, bert_shape, serving_factor
 from kitchenscale_export.training.checkpoint import load_checkpoint
 from kitchenscale_export.training.network import Metadata
 
@@ -35,7 +35,7 @@ def open_network(folder: Path) -> tuple[Metadata, LineNetwork]:
         layout=LINES.name,
         interval_tail=manifest.interval_tail,
     )
-    vectors = torch.from_numpy(table.rows.astype("f4") * table.scales[:, None])
+    vectors = torch.from_numpy(table.rows.astype("f4") * table.scales[:, None]) / serving_factor(metadata)
     network = LineNetwork(metadata)
     network.load_state_dict(safetensors.torch.load(bundle.read(LAYERS_FILE)) | {TABLE: vectors})
     return metadata, network.eval()

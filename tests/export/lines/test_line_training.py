@@ -22,6 +22,7 @@ from kitchenscale_export.data.metadata import stored_layout
 from kitchenscale_export.layouts import open_checkpoint
 from kitchenscale_export.lines.arrays import encode
 from kitchenscale_export.lines.batches import blank_questions, collate
+from kitchenscale_export.lines.network import serving_factor
 from kitchenscale_export.lines.restore import open_network
 from kitchenscale_export.lines.vocabulary import example_cues
 from kitchenscale_export.onnx_export.bundle import export_bundle
@@ -94,6 +95,7 @@ def test_training_and_serving_give_the_network_the_same_recipe(folder):
     query = Query(example.title, example.tags, None, asked, [Target(1, "volume")], 12, "buns", "de", cues.method)
     inputs = LINES.pad(network.own_composer(metadata).compose(query), 8, 1)
     with torch.no_grad():
+        network.features.weight *= serving_factor(metadata)
         trained = network(collate(arrays, questions))
         served = network.served("quantity")(**{name: torch.from_numpy(x) for name, x in inputs.items()})[OUTPUT][0]
     torch.testing.assert_close(served[:, :BINS], trained.bins, atol=1e-3, rtol=1e-4)
