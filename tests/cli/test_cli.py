@@ -133,7 +133,7 @@ def test_a_port_in_use_is_refused(flag):
     ("file", "harm", "cause"),
     [
         ("unit.onnx", lambda content: content[:-100], "unit.onnx does not match its checksum"),
-        ("tokenizer.json", lambda content: content.replace(b"salt", b"tlas"), "tokenizer.json does not match"),
+        ("features.txt", lambda content: content.replace(b"salt", b"tlas"), "features.txt does not match"),
         ("manifest.json", lambda content: content.replace(b'"cup"', b'"pint"'), "manifest.json was altered"),
         ("manifest.json", lambda content: content[:50], "manifest.json is damaged"),
         (

@@ -58,8 +58,8 @@ def test_a_recipe_is_shown_by_weight_and_back(client):
 
 
 def test_a_pinned_unit_converts_through_the_food(client):
-    stew = Recipe(["salt", "bay leaves", "beef"], title="Beef stew", servings=4)
-    salt, bay, beef = (line.estimate for line in client.complete_recipe(stew, Options(unit="g")).ingredients)
+    stew = Recipe(["beef", "onion", "carrots", "stock", "bay leaves", "salt"], title="Beef stew", servings=4)
+    beef, *_, bay, salt = (line.estimate for line in client.complete_recipe(stew, Options(unit="g")).ingredients)
     assert {salt.unit, bay.unit, beef.unit} == {"g"}
     assert bay.amount < 2 < salt.amount < 15 < 300 < beef.amount
 

@@ -90,11 +90,25 @@ def test_a_count_of_biscuits_is_not_servings(engine):
 
 
 def test_unfamiliar_and_discretionary_lines_are_marked(engine):
-    nonsense, german, salt, flour = engine.complete_recipe(
-        Recipe(["xqzt blorp", "Weizenmehl", "salt, to taste", "flour"])
+    nonsense, polish, salt, flour = engine.complete_recipe(
+        Recipe(["xqzt blorp", "mąka pszenna", "salt, to taste", "flour"])
     ).ingredients
-    assert [codes(line) for line in (nonsense, german, salt, flour)] == [["unfamiliar_ingredient"]] * 2 + [[], []]
+    assert [codes(line) for line in (nonsense, polish, salt, flour)] == [["unfamiliar_ingredient"]] * 2 + [[], []]
     assert (salt.estimate.discretionary, salt.display, flour.estimate.discretionary) == (True, "salt, to taste", False)
+
+
+@pytest.mark.parametrize(
+    ("lines", "source"),
+    [
+        (["bunch dill", "salmon", "head fennel"], "estimated"),
+        (["bunch dill", "400 g salmon", "pepper"], "given"),
+        (["small bunch dill", "salmon"], "given"),
+        (["bunch of dill", "salmon"], "given"),
+        (["bunch dill"], "given"),
+    ],
+)
+def test_a_bare_bunch_is_a_name_only_in_a_list_of_names(engine, lines, source):
+    assert engine.complete_recipe(Recipe(lines)).ingredients[0].source == source
 
 
 def test_letter_case_changes_nothing(engine):

@@ -1,12 +1,13 @@
 """Reads a request's ingredients, whether they are raw lines or structured."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from kitchenscale.errors import InvalidInput
 from kitchenscale.measures.numerals import Notation, write_quantity
 from kitchenscale.reading import Kind, Measure, Reading, plain_text, read_line
-from kitchenscale.reading.lines import LARGEST_AMOUNT
+from kitchenscale.reading.lines import LARGEST_AMOUNT, may_be_a_name
 from kitchenscale_client.recipes import Ingredient
 
 SMALLEST_NUMBER = 1e-6  # of a value or of servings: less would round to nothing
@@ -27,7 +28,17 @@ class LineReader(NamedTuple):
     language: str
     notation: Notation
 
-    def read(self, field: str, ingredient: str | Ingredient) -> ReadLine:
+    def read_all(self, ingredients: Sequence[str | Ingredient]) -> list[ReadLine]:
+        """In a list of names with no amount anywhere, "bunch dill" is one more name."""
+        lines = [self._read(f"recipe.ingredients[{n}]", each) for n, each in enumerate(ingredients)]
+        given = [n for n, line in enumerate(lines) if line.reading.kind is Kind.GIVEN]
+        only_names = all(may_be_a_name(lines[n].text, self.language) and _is_one(lines[n].reading) for n in given)
+        if given and only_names and any(line.reading.kind is Kind.MISSING for line in lines):
+            for n in given:
+                lines[n] = replace(lines[n], reading=Reading(Kind.MISSING, lines[n].reading.name))
+        return lines
+
+    def _read(self, field: str, ingredient: str | Ingredient) -> ReadLine:
         """`field` names the ingredient in an error."""
         if isinstance(ingredient, str):
             return ReadLine(ingredient, self._reading(ingredient))
@@ -60,3 +71,7 @@ class LineReader(NamedTuple):
 
     def _reading(self, line: str) -> Reading:
         return read_line(line, self.language, self.notation.region)
+
+
+def _is_one(reading: Reading) -> bool:
+    return reading.measure is not None and (reading.measure.unit, reading.measure.amount) == ("piece", 1)

@@ -79,7 +79,7 @@ def read_recipe(request: Request, limits: Limits) -> ReadRecipe:
     _validate_size(request, limits)
     language = _language(request)
     reader = LineReader(language, notation(language, request.options.region))
-    lines = [reader.read(f"recipe.ingredients[{n}]", each) for n, each in enumerate(recipe.ingredients)]
+    lines = reader.read_all(recipe.ingredients)
     if request.target is not None:
         missing = [reader.place_target(request.target, lines)]
     elif all(line.reading.kind is Kind.BLANK for line in lines):

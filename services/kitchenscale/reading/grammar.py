@@ -30,6 +30,7 @@ class Grammar:
         )
         self._may_put_unit_first = bool(vocabulary.words("units_before_numbers"))
         self.opening_link = vocabulary.pattern(r"{links}(?: |(?<='))")
+        self.portion_name = vocabulary.pattern(r"{named_portions} (?!{links})")
         self.discretionary = vocabulary.pattern(r"\b(?:{discretionary}|{optional})")
 
     def number_first(self, text: str) -> str:

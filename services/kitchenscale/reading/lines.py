@@ -99,6 +99,11 @@ def is_discretionary(name: str, language: str = ENGLISH) -> bool:
     return grammar_of(language).discretionary.search(fold(name)) is not None
 
 
+def may_be_a_name(line: str, language: str = ENGLISH) -> bool:
+    """Whether a line such as "bunch dill", which means one among amounts, may also be a name that lacks its number."""
+    return grammar_of(language).portion_name.match(fold(strip_decoration(plain_text(line)))) is not None
+
+
 def holds_measure(name: str, language: str = ENGLISH) -> bool:
     """Whether a volume or a weight is left in a name: "water, plus 2 cups for the pan"."""
     return grammar_of(language).scanner.inner_measure(fold(name), 1) is not None
