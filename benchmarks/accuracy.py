@@ -1,7 +1,8 @@
 """The model card's figures beyond the suites: by site, unit and language, what each input is worth, and calibration.
 
 CASES is JSON Lines: recipes whose `lines` each have a `name`, and if labelled a `type`, `unit` and `amount`.
-CORPUS has the same recipes, each with its `site`. --foreign is a corpus in other languages, labelled by the line reader.
+CORPUS has the same recipes, each with its `site`.
+--foreign is a corpus in other languages, labelled by the line reader.
 """
 
 import gzip

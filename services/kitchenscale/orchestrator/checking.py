@@ -17,10 +17,10 @@ from kitchenscale.orchestrator.suspicion import Suspicion, suspicion
 from kitchenscale.reading import Measure, write_line
 from kitchenscale_client.results import Check, Estimate
 
-_FOLDS = 6
+_FOLDS = 12
 _USUAL_SENSITIVITY = 0.5
 # A line is suspect if its odds of a slip, shared among the recipe's lines, pass this. Sensitivity moves it by decades.
-_SUSPECT_ODDS, _SENSITIVITY_DECADES = 5.8, 3
+_SUSPECT_ODDS, _SENSITIVITY_DECADES = 12.0, 3
 _SECOND_SLIP = 3  # one slip makes the lines around it look odd, so a second must be so much plainer
 # All that a predictor of an earlier release gives is a tail probability.
 _SUSPECT_TAIL, _SUSPECT_RATIO = 0.024, 2.5

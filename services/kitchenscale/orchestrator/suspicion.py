@@ -9,18 +9,21 @@ import numpy as np
 
 from kitchenscale.measures.converter import US, for_cook, ratio, system_of
 from kitchenscale.measures.marks import ROUND
+from kitchenscale.measures.units import COUNT
 from kitchenscale.model.distributions import unpack
 from kitchenscale.model.queries import Distribution
 from kitchenscale.orchestrator.slips import OTHER, candidates
 from kitchenscale.reading import Measure
 
 # Distances are in log10. The model's liking for round amounts is noisy, so a sharp look is mixed with a blurred one.
-_SHARP, _BLURRED, _BLURRED_SHARE = 0.015, 0.12, 0.6
-_FLOOR = 2e-5  # no amount is quite impossible
+_SHARP, _BLURRED, _BLURRED_SHARE = 0.015, 0.12, 0.2
+_FLOOR = 4e-5  # no amount is quite impossible
 _UNUSUAL_WRITING = 0.3  # as in "3 teaspoons" and "12 tablespoons"
 # Any other slip leaves an amount about so far from the true one, and has this chance of giving just what is written.
-_OTHER_DISTANCE, _OTHER_SPREAD, _OTHER_CHANCE = 0.95, 0.2, 0.5
-_WORTH_NAMING = 0.01  # a known slip is named if it has this share of the chance of any other
+_OTHER_DISTANCE, _OTHER_SPREAD, _OTHER_CHANCE = 0.95, 0.2, 1.2
+_OTHER_IF_UNLIKELY = 0.3  # a count has no unit to get wrong, and an odd amount is as rare after a slip as before
+_TRACES, _MOST_TRACES = ("pinch", "dash", "drop"), 10  # no slip turns a spoonful into a few of these
+_WORTH_NAMING = 0.003  # a known slip is named if it has this share of the chance of any other
 
 
 class Suspicion(NamedTuple):
@@ -52,6 +55,8 @@ class _Belief:
 
 def suspicion(written: Measure, expected: Mapping[str, Distribution], types: Mapping[str, float]) -> Suspicion:
     """`expected` has the written type, and for a count the others too. `types` are then their probabilities."""
+    if written.unit in _TRACES and written.value <= _MOST_TRACES:
+        return Suspicion(0, OTHER, None)
     beliefs = {kind: _Belief(distribution, types.get(kind, 1.0)) for kind, distribution in expected.items()}
     own = beliefs[written.type]
     known = [
@@ -60,6 +65,8 @@ def suspicion(written: Measure, expected: Mapping[str, Distribution], types: Map
         if meant.type in beliefs
     ]
     other = _OTHER_CHANCE * own.of_far_from(written)
+    if written.type == COUNT or not _is_usual(written.unit, written.value, written.type):
+        other *= _OTHER_IF_UNLIKELY
     best = max(known, key=lambda each: each.odds, default=Suspicion(0, OTHER, None))
     if best.odds < other * _WORTH_NAMING:
         best = Suspicion(other, OTHER, None)
