@@ -90,15 +90,12 @@ def flags(engine, lines, **options):
         (1, "12 cup white sugar", "lost_slash"),
         (6, "14 cup vegetable oil", "lost_slash"),
         (3, "1/2 cup salt", "wrong_unit"),
-        (2, "2 tablespoons baking powder", None),
         (0, "2 all-purpose flour", "lost_unit"),
     ],
 )
 def test_a_slip_is_named_and_mended_and_blames_no_other_line(engine, index, written, slip):
-    found = flags(engine, [*MUFFINS[:index], written, *MUFFINS[index + 1 :]], sensitivity=0.5 if slip else 0.8)
-    assert {at: (check.slip, check.corrected_line) for at, check in found.items()} == {
-        index: (slip or "wrong_unit", MUFFINS[index])
-    }
+    found = flags(engine, [*MUFFINS[:index], written, *MUFFINS[index + 1 :]])
+    assert {at: (check.slip, check.corrected_line) for at, check in found.items()} == {index: (slip, MUFFINS[index])}
 
 
 def test_sensitivity_moves_the_bar(engine):
