@@ -84,7 +84,7 @@ def test_the_web_service_asks_for_the_same(locked, mutual):
     with pytest.raises(OSError):  # noqa: PT011 - the handshake's failure shows as any of several
         urllib.request.urlopen(request, context=context)
     context.load_cert_chain(mutual.cert, mutual.key)
-    assert len(json.load(urllib.request.urlopen(request, context=context))["capabilities"]) == 4
+    assert "intervals" in json.load(urllib.request.urlopen(request, context=context))["capabilities"]
     with pytest.raises(HTTPError, match="401"):
         urllib.request.urlopen(url, context=context)
 
