@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from kitchenscale.model.feature_table import VECTOR_WIDTH, FeatureTable
-from kitchenscale.model.features import Vocabulary, in_title, name_features, yield_features
+from kitchenscale.model.features import FeatureVocabulary, in_title, name_features, yield_features
 from kitchenscale.model.layouts.lines import HEADER, MISSING, WINDOW, LineComposer
 from kitchenscale.model.mentions import find_cues
 from kitchenscale.model.queries import Query, QueryLine, Target
 from kitchenscale.model.words import split_name, split_words
 
-WORDS = Vocabulary(["sugar", "butter", "batter", "cinnamon", "end:mehl"])
+WORDS = FeatureVocabulary(["sugar", "butter", "batter", "cinnamon", "end:mehl"])
 
 
 def test_case_and_accents_change_no_word():

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from kitchenscale.model.features import (
     ASIDE,
     IN_TITLE,
-    Vocabulary,
+    FeatureVocabulary,
     in_title,
     language_features,
     name_features,
@@ -47,7 +47,9 @@ class Arrays:
     asides: Flags  # for each feature, whether it comes from what follows a name's comma
 
 
-def encode(examples: Sequence[Example], cues: Sequence[Cues], vocabulary: Vocabulary, units: Sequence[str]) -> Arrays:
+def encode(
+    examples: Sequence[Example], cues: Sequence[Cues], vocabulary: FeatureVocabulary, units: Sequence[str]
+) -> Arrays:
     """Through the same features as the composer."""
     features, starts = array("i"), array("q", (0, 0))
 

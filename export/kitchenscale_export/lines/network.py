@@ -12,7 +12,7 @@ from transformers import BertConfig
 
 from kitchenscale.model.bundle import TASKS
 from kitchenscale.model.feature_table import VECTOR_WIDTH, FeatureTable, table_files
-from kitchenscale.model.features import Vocabulary
+from kitchenscale.model.features import FeatureVocabulary
 from kitchenscale.model.layouts.layout import Composer
 from kitchenscale.model.layouts.lines import LINES, PADDING, LineComposer
 from kitchenscale_export.lines.heads import Asked, QuantityHead, TypeHead, UnitHead
@@ -108,5 +108,7 @@ class LineNetwork(Network):
 
     def own_composer(self, metadata: Metadata) -> Composer:
         vectors = self.features.weight.detach() * serving_factor(metadata)
-        table = FeatureTable(Vocabulary(metadata.pieces), vectors.numpy(), vectors.new_ones(len(vectors)).numpy())
+        table = FeatureTable(
+            FeatureVocabulary(metadata.pieces), vectors.numpy(), vectors.new_ones(len(vectors)).numpy()
+        )
         return LineComposer(table, metadata.types, metadata.units, metadata.servings_range)

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from kitchenscale.errors import SetupError
 from kitchenscale.measures.units import ESTIMATE_UNITS, TYPES
-from kitchenscale.model.features import Vocabulary
+from kitchenscale.model.features import FeatureVocabulary
 from kitchenscale.model.layouts.lines import LINES
 from kitchenscale_export.data.corpus import Corpus
 from kitchenscale_export.data.prepared import starting_encoder
@@ -66,7 +66,7 @@ def train_lines(
     metadata.training |= asdict(settings) | asdict(config)
     metadata.training |= {"recipes": len(corpus.train), "teachers": [other.training for other, _ in loaded]}
 
-    vocabulary = Vocabulary(metadata.pieces)
+    vocabulary = FeatureVocabulary(metadata.pieces)
     arrays = encode(corpus.train, cues, vocabulary, metadata.units)
     del cues
     log.info("%d lines have %d different features", len(arrays.lines), len(metadata.pieces))

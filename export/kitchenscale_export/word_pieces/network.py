@@ -40,7 +40,7 @@ class ScaleEmbedding(nn.Module):
         return self.waves[ids] @ self.weight
 
 
-class Trunk(nn.Module):
+class PieceTrunk(nn.Module):
     """A BERT whose input also holds each line's state and amount, and the servings."""
 
     def __init__(self, bert: Any, units: int) -> None:
@@ -74,7 +74,7 @@ class Trunk(nn.Module):
         return [pooling @ layers[depth] for depth in depths]
 
 
-class TypeHead(nn.Module):
+class PieceTypeHead(nn.Module):
     """Like the other heads, it gives log-probabilities: [rows, slots, labels]."""
 
     def __init__(self, width: int, types: int) -> None:
@@ -86,7 +86,7 @@ class TypeHead(nn.Module):
         return logits.float().log_softmax(-1)
 
 
-class UnitHead(nn.Module):
+class PieceUnitHead(nn.Module):
     """A unit has one type, so one output serves all types: those of other types are masked."""
 
     mask: Tensor
@@ -101,7 +101,7 @@ class UnitHead(nn.Module):
         return (logits.float() + self.mask[type_ids]).log_softmax(-1)
 
 
-class QuantityHead(nn.Module):
+class PieceQuantityHead(nn.Module):
     """P(exponent) · P(mantissa | exponent), both categorical, with one output for each type."""
 
     choose: Tensor
@@ -142,9 +142,13 @@ class WordPieceNetwork(Network):
     ) -> None:
         super().__init__()
         self.depths = list(depths)
-        self.trunk = Trunk(new_bert(config, max(depths), dropout, attention), len(units))
+        self.trunk = PieceTrunk(new_bert(config, max(depths), dropout, attention), len(units))
         width = config["hidden_size"]
-        heads = TypeHead(width, len(types)), UnitHead(width, types, units), QuantityHead(width, len(types))
+        heads = (
+            PieceTypeHead(width, len(types)),
+            PieceUnitHead(width, types, units),
+            PieceQuantityHead(width, len(types)),
+        )
         self.heads = nn.ModuleList(heads)
 
     @classmethod

@@ -24,7 +24,7 @@ from kitchenscale_export.training.network import SERVINGS_RANGE, Metadata
 from kitchenscale_export.word_pieces.loss import loss
 from kitchenscale_export.word_pieces.network import WordPieceNetwork
 from kitchenscale_export.word_pieces.sampling import collate, draw_sample
-from kitchenscale_export.word_pieces.validation import Validation
+from kitchenscale_export.word_pieces.validation import PieceValidation
 
 DEPTHS = (2, 3, 6)
 
@@ -53,7 +53,7 @@ def train_word_pieces(
     identity = run_identity(metadata, corpus)
     teachers = [teacher.to(run.processes.device) for _, teacher in loaded]
     composer = WordPieceComposer(metadata.tokenizer(), metadata.types, metadata.units, metadata.servings_range)
-    validation = Validation(corpus.valid, composer, metadata, settings.distance_weight)
+    validation = PieceValidation(corpus.valid, composer, metadata, settings.distance_weight)
     batches = Batches(
         corpus.train,
         lambda example, chance: draw_sample(example, chance, settings.rescale_share),

@@ -18,7 +18,7 @@ from kitchenscale_export.word_pieces.network import WordPieceNetwork
 from kitchenscale_export.word_pieces.sampling import ask, collate, labelled
 
 
-class Validation:
+class PieceValidation:
     """Volume and weight lines that are not packs, with the true type fed forward and before the converter."""
 
     def __init__(

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kitchenscale.model.bundle import Bundle
-from kitchenscale.model.features import Vocabulary, name_features, title_features
+from kitchenscale.model.features import FeatureVocabulary, name_features, title_features
 
 FEATURES, VECTORS, SCALES = "features.txt", "feature_vectors.npy", "feature_scales.npy"
 VECTOR_WIDTH = 128  # whatever the width of the encoder
@@ -20,7 +20,7 @@ Vector = NDArray[np.float32]
 class FeatureTable:
     """Turns bags of features into vectors, and remembers those of recent names. A vector is its row times its scale."""
 
-    def __init__(self, vocabulary: Vocabulary, rows: NDArray[np.generic], scales: Vector) -> None:
+    def __init__(self, vocabulary: FeatureVocabulary, rows: NDArray[np.generic], scales: Vector) -> None:
         self.vocabulary, self.rows, self.scales = vocabulary, rows, scales
         self.name = lru_cache(20_000)(lambda name: self.pool(name_features(name, vocabulary)))
         self.title = lru_cache(1024)(lambda title: self.pool(title_features(title, vocabulary)))
@@ -45,7 +45,9 @@ def open_table(bundle: Bundle) -> FeatureTable:
         key = f"{bundle.folder} {bundle.version}"
         if (table := _open.get(key)) is None:
             rows, scales = (np.load(io.BytesIO(bundle.read(name))) for name in (VECTORS, SCALES))
-            _open[key] = table = FeatureTable(Vocabulary(bundle.read(FEATURES).decode().splitlines()), rows, scales)
+            _open[key] = table = FeatureTable(
+                FeatureVocabulary(bundle.read(FEATURES).decode().splitlines()), rows, scales
+            )
         return table
 
 

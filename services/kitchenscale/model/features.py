@@ -15,7 +15,7 @@ _AFFIX = 4  # letters
 _SHORTEST_MENDED, _LONGEST_MENDED = 4, 20  # letters; a shorter word is one slip away from too many others
 
 
-class Vocabulary:
+class FeatureVocabulary:
     """Numbers the features that a model knows. The commonest come first, and a plain word has no label."""
 
     def __init__(self, features: Iterable[str]) -> None:
@@ -35,7 +35,7 @@ class Vocabulary:
         return self.features[min(near)] if near else word
 
 
-def name_features(name: str, vocabulary: Vocabulary | None = None) -> list[str]:
+def name_features(name: str, vocabulary: FeatureVocabulary | None = None) -> list[str]:
     """With a vocabulary, misspelt words are mended. A word that is still unknown leaves its first and last letters."""
     food, aside = (part[:_MOST_WORDS] for part in split_name(name))
     if vocabulary:
@@ -51,7 +51,7 @@ def name_features(name: str, vocabulary: Vocabulary | None = None) -> list[str]:
     return features
 
 
-def title_features(title: str, vocabulary: Vocabulary | None = None) -> list[str]:
+def title_features(title: str, vocabulary: FeatureVocabulary | None = None) -> list[str]:
     words = bare_words(title)[:_MOST_WORDS]
     if vocabulary:
         words = list(map(vocabulary.spelt, words))

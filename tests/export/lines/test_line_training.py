@@ -12,7 +12,7 @@ from kitchenscale import Engine
 from kitchenscale.errors import SetupError
 from kitchenscale.model.bins import BINS
 from kitchenscale.model.bundle import TASKS
-from kitchenscale.model.features import Vocabulary
+from kitchenscale.model.features import FeatureVocabulary
 from kitchenscale.model.layouts.lines import LINES
 from kitchenscale.model.mentions import find_cues
 from kitchenscale.model.queries import Query, QueryLine, Target
@@ -86,7 +86,7 @@ def test_training_and_serving_give_the_network_the_same_recipe(folder):
     lines = [ExampleLine("For the top", heading=True), ExampleLine("sugar, sifted", "cup", 118.0),
              ExampleLine("dark chocolat", "dl", 300.0), *[ExampleLine("salt")] * 4]  # fmt: skip
     example = Example("Sugar cake", ["sweet"], None, lines, 12, "buns", "de", ["Sprinkle with the sugar."])
-    arrays = encode([example], example_cues([example]), Vocabulary(metadata.pieces), metadata.units)
+    arrays = encode([example], example_cues([example]), FeatureVocabulary(metadata.pieces), metadata.units)
     questions = blank_questions(arrays, np.array([0]))
     questions.known[0, 2], questions.asked[0, 2] = True, False
     cues = find_cues([line.name for line in lines], example.directions)
