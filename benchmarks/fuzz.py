@@ -23,7 +23,7 @@ with atheris.instrument_imports(include=["kitchenscale", "kitchenscale_client"])
     from kitchenscale.errors import InvalidInput
     from kitchenscale.files.formats import FORMATS, INPUT_FORMATS, read_recipes
     from kitchenscale.predictors.calls import Call
-    from kitchenscale.reading import Kind, read_line, read_servings
+    from kitchenscale.reading import LANGUAGES, Kind, read_line, read_parts, read_yield, rescale_line
     from kitchenscale.web import mapping
     from kitchenscale_client import encoding
     from kitchenscale_client.v1 import recipe_service_pb2 as api
@@ -34,6 +34,8 @@ with atheris.instrument_imports(include=["kitchenscale", "kitchenscale_client"])
 _LINES = ["1½ cups flour", "2 x 400g tins tomatoes", "2-3 (14 oz) cans beans", "1 lb 4 oz beef, plus 2 oz",
           "salt: a pinch", "two and a half dozen eggs", "For the top:", "&frac12; tsp <b>salt</b> ($1.20)",
           "Serves 4 to 6", "milk"]  # fmt: skip
+_FOREIGN_LINES = ["2 gestr. EL Zucker", "1 c. à soupe d'huile", "1 taza y media de arroz", "Aglio 2 spicchi",
+                  "2 blikken tomaten à 400 g", "1/2 xícara (chá) de leite"]  # fmt: skip
 _RECIPE = {
     "id": "a",
     "title": "Pie",
@@ -65,15 +67,20 @@ Target = tuple[Callable[[bytes], None], list[bytes]]
 
 
 def lines() -> Target:
+    """The first byte picks the language. The line is read, taken apart and rescaled."""
+
     def one(data: bytes) -> None:
-        text = data.decode(errors="ignore")
-        kind, _, measure, _, doubt = read_line(text)
+        language, text = LANGUAGES[sum(data[:1]) % len(LANGUAGES)], data[1:].decode(errors="ignore")
+        kind, _, measure, _, doubt = read_line(text, language)
         assert (kind is Kind.GIVEN) == bool(measure)
         assert (kind is Kind.UNREADABLE) == bool(doubt)
-        assert not measure or (0 < measure.amount < math.inf and 0 <= measure.least <= measure.most)
-        assert 0 < (read_servings(text) or 1) < math.inf
+        assert not measure or read_parts(text, language).food
+        for each in (measure, rescale_line(text, 3, language).measure):
+            assert not each or (0 < each.amount < math.inf and 0 <= each.least <= each.most)
+        assert 0 < (read_yield(text, language).servings or 1) < math.inf
 
-    return one, [line.encode() for line in _LINES]
+    seeds = [*_LINES, *_FOREIGN_LINES]
+    return one, [bytes([number]) + line.encode() for line in seeds for number in range(len(LANGUAGES))]
 
 
 def files() -> Target:

@@ -99,6 +99,8 @@ def test_lines_with_no_certain_amount(kind, lines):
 
 def test_a_range_keeps_its_ends():
     assert read_line("500 g - 1 kg bones").measure == ("g", 500, 1000)
+    for unit in ("ounce", "lb", "cup", "teaspoon"):
+        assert [read_line(f"3-{most} {unit} lard").measure.most for most in range(3, 30)] == list(range(3, 30))
 
 
 @pytest.mark.parametrize(

@@ -41,6 +41,10 @@ class Measure(NamedTuple):
         """The same numbers, as that region's cups and spoons."""
         return measure_class(region)(*self)
 
+    def up_to(self, other: "Measure") -> "Measure":
+        """The range that ends at `other`. Sizes are divided first, so that an end in the same unit stays exact."""
+        return self._replace(most=max(self.least, other.value * (other.size / self.size)))
+
     def times(self, other: "Measure") -> "Measure":
         return self._replace(least=self.least * other.least, most=self.most * other.most)
 

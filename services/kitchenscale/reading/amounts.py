@@ -151,8 +151,7 @@ class Amounts:
             return None
         if most.measure.amount <= least.measure.amount:
             return None
-        measure = least.measure._replace(most=most.measure.amount / least.measure.size)
-        return least._replace(measure=measure, end=most.end)
+        return least._replace(measure=least.measure.up_to(most.measure), end=most.end)
 
     def _after_length(self, text: str, length: re.Match[str]) -> Split | None:
         """A line that opens with a length: "2-inch piece ginger", "6 x 15cm tortillas", "9-inch pie crust"."""

@@ -130,7 +130,7 @@ class Measures:
             return first
         if most.amount < least.amount:
             raise Doubtful("the range runs backwards")
-        return last._replace(measure=least._replace(most=most.amount / least.size), start=first.start)
+        return last._replace(measure=least.up_to(most), start=first.start)
 
     def _with_smaller_part(self, text: str, term: Term) -> Term:
         """As in "2 lb 6 oz"."""
