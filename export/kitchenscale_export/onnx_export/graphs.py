@@ -46,7 +46,7 @@ def build_graph(network: Network, task: str, precision: str, path: Path) -> byte
     module = network.served(task)
     with warnings.catch_warnings(action="ignore"):  # the tracer's, about branches that no input changes
         export(module, _Config(module.config, network.layout), path, opset=_OPSET, disable_dynamic_axes_fix=True)
-    graph = _fuse(path, module.config)
+    graph = _fuse(path, module.config, network.layout)
     if network.layout.fp32_modules:
         return _stored_in_halves(graph)
     if precision == "int8":
@@ -54,10 +54,11 @@ def build_graph(network: Network, task: str, precision: str, path: Path) -> byte
     return to_fp16(graph.SerializeToString()) if precision == "fp16" else bytes(graph.SerializeToString())
 
 
-def _fuse(path: Path, config: Any) -> onnx.ModelProto:
+def _fuse(path: Path, config: Any, layout: Layout) -> onnx.ModelProto:
     options = FusionOptions("bert")
     options.use_raw_attention_mask(False)  # CUDA's fused kernels take each row's length, not a mask
     options.enable_embed_layer_norm = False  # that operator has no room for the extra embeddings
+    options.enable_skip_layer_norm = not layout.fp32_modules  # on a CPU it takes a quarter of a small module's time
     fused = optimize_model(str(path), "bert", config.num_attention_heads, config.hidden_size, options, opt_level=0)
     if (count := fused.get_fused_operator_statistics()["Attention"]) != config.num_hidden_layers:
         raise SetupError(f"attention was fused in {count} of {config.num_hidden_layers} layers")
