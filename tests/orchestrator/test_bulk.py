@@ -9,7 +9,7 @@ import pytest
 from kitchenscale.errors import QueueFull
 from kitchenscale.orchestrator.admission import Capacity
 from kitchenscale.orchestrator.bulk import BulkScheduler
-from kitchenscale.orchestrator.concurrency import arrived_chunks, in_chunks
+from kitchenscale.orchestrator.concurrency import ArrivedChunks, in_chunks
 from kitchenscale_client import AsyncClient, encoding
 from kitchenscale_client.v1.recipe_service_pb2_grpc import RecipeServiceStub
 from support.processes import eventually
@@ -84,21 +84,28 @@ def test_chunks_are_full_and_a_large_item_goes_alone():
     assert list(in_chunks([5, 5, 1, 20, 3, 3], lambda item: item / 10)) == [[5, 5], [1], [20], [3, 3]]
 
 
-async def test_a_streams_chunk_is_what_has_arrived_and_no_more_is_read():
+async def test_a_streams_chunk_waits_to_fill_only_while_others_are_at_work_and_no_more_is_read():
     queue = asyncio.Queue()
 
     async def items():
         while True:
             yield await queue.get()
 
-    async with aclosing(arrived_chunks(items(), lambda _: 1 / 3)) as chunks:
+    arrivals = ArrivedChunks(items(), lambda _: 1 / 3)
+    async with aclosing(arrivals.each()) as chunks:
         queue.put_nowait(0)
         assert await anext(chunks) == [0]
-        for item in range(1, 10):
+        for item in range(1, 9):
             queue.put_nowait(item)
         await settled()
-        assert queue.qsize() == 5  # a chunk, and the item that did not fit
-        assert [await anext(chunks) for _ in range(3)] == [[1, 2, 3], [4, 5, 6], [7, 8, 9]]
+        assert queue.qsize() == 4  # a chunk, and the item that did not fit
+        assert [await anext(chunks) for _ in range(2)] == [[1, 2, 3], [4, 5, 6]]
+        last = asyncio.ensure_future(anext(chunks))
+        for _ in range(3):
+            await settled()
+            assert not last.done()
+            arrivals.finished()
+        assert await last == [7, 8]
 
 
 async def test_idle_streams_lock_nobody_out(stack):

@@ -38,12 +38,12 @@ class Query(NamedTuple):
 
 
 class TypeAnswer(NamedTuple):
-    probabilities: dict[str, float]
+    probabilities: dict[str, float]  # likeliest first
     unfamiliar: bool  # the food was seldom or never met in training
 
 
 class UnitAnswer(NamedTuple):
-    probabilities: dict[str, float]  # of the units of the target's type
+    probabilities: dict[str, float]  # likeliest first; a unit with next to none is left out
 
 
 class Distribution(NamedTuple):

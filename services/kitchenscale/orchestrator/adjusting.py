@@ -11,11 +11,18 @@ Predictions = dict[int, LinePrediction]  # by the lines' indexes
 _MEASURED_BY = {WEIGHT: by_weight, VOLUME: by_volume}
 
 
-def types_to_predict(table: FoodTable, recipe: ReadRecipe, index: int) -> list[str]:
+def types_to_predict(table: FoodTable, recipe: ReadRecipe) -> list[list[str]]:
+    """Those allowed for each missing amount."""
+    allowed, units = recipe.allowed_types, map(recipe.pinned_unit, recipe.missing)
+    return [
+        _types_for_unit(table, recipe, index, unit) if unit else allowed
+        for index, unit in zip(recipe.missing, units, strict=True)
+    ]
+
+
+def _types_for_unit(table: FoodTable, recipe: ReadRecipe, index: int, unit: str) -> list[str]:
     """The model answers best in a food's usual type, so a pinned unit binds it only where no food can convert."""
-    unit, line = recipe.pinned_unit(index), recipe.lines[index]
-    if unit is None:
-        return recipe.allowed_types
+    line = recipe.lines[index]
     convertible = UNITS[unit].type != COUNT and (
         line.pinned_food or table.mention(line.reading.name, recipe.language).entry
     )

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterable, Callable, Coroutine, Iterable, Iterator
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -29,39 +29,56 @@ async def each_of(items: Iterable[Item]) -> AsyncGenerator[Item, None]:
         yield item
 
 
-async def arrived_chunks(items: AsyncIterable[Item], size: Callable[[Item], float]) -> AsyncGenerator[list[Item], None]:
-    """As `in_chunks`, of whatever has arrived when the next chunk is wanted. It reads one chunk ahead at most."""
-    arrived: list[Item] = []
-    some, taken = asyncio.Event(), asyncio.Event()
+class ArrivedChunks(Generic[Item]):
+    """As `in_chunks`, of items that arrive over time. It reads one chunk ahead at most.
 
-    async def read() -> None:
+    A chunk that is not full waits only while earlier ones are at work, so a fast sender's are full and a slow one's
+    prompt.
+    """
+
+    def __init__(self, items: AsyncIterable[Item], size: Callable[[Item], float]) -> None:
+        self._items, self._size = items, size
+        self._arrived: list[Item] = []
+        self._full, self._at_work = False, 0
+        self._changed, self._taken = asyncio.Event(), asyncio.Event()
+
+    async def each(self) -> AsyncGenerator[list[Item], None]:
+        """Call `finished` when the work on one ends."""
+        reader = asyncio.create_task(self._read())
+        try:
+            while self._arrived or not reader.done():
+                if self._arrived and (self._full or reader.done() or not self._at_work):
+                    chunk, self._arrived, self._full = self._arrived, [], False
+                    self._at_work += 1
+                    self._taken.set()
+                    yield chunk
+                else:
+                    self._changed.clear()
+                    await self._changed.wait()
+            await reader  # raises what the items raised
+        finally:
+            reader.cancel()
+
+    def finished(self) -> None:
+        self._at_work -= 1
+        self._changed.set()
+
+    async def _read(self) -> None:
         used = 0.0
         try:
-            async for item in items:
-                own = size(item)
-                if arrived and used + own > _FULL:
-                    taken.clear()
-                    await taken.wait()
-                used = used + own if arrived else own
-                arrived.append(item)
-                some.set()
+            async for item in self._items:
+                own = self._size(item)
+                if self._arrived and used + own > _FULL:
+                    self._full = True
+                    self._changed.set()
+                    self._taken.clear()
+                    await self._taken.wait()
+                used = used + own if self._arrived else own
+                self._arrived.append(item)
+                if not self._at_work:
+                    self._changed.set()
         finally:
-            some.set()
-
-    reader = asyncio.create_task(read())
-    try:
-        while arrived or not reader.done():
-            if not arrived:
-                some.clear()
-                await some.wait()
-                continue
-            chunk = arrived.copy()
-            arrived.clear()
-            taken.set()
-            yield chunk
-        await reader  # raises what the items raised
-    finally:
-        reader.cancel()
+            self._changed.set()
 
 
 async def in_order(

@@ -1,9 +1,11 @@
 """Chooses how amounts are shown: the recipe's system of units, and the converter for each line."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 
 from kitchenscale.measures.converter import METRIC, US, Shown, as_paper, for_cook, in_unit, system_of
 from kitchenscale.measures.marks import FINE, ROUND
+from kitchenscale.measures.numerals import Notation
 from kitchenscale.measures.units import ESTIMATE_UNITS
 from kitchenscale.orchestrator.recipes import ReadRecipe
 
@@ -43,4 +45,11 @@ def choose_converter(
         return lambda amount: in_unit(amount, pinned, FINE if exact else ROUND, notation)
     if exact:
         return lambda amount: in_unit(amount, for_cook(amount, kind, system, preferred).unit, FINE, notation)
-    return lambda amount: for_cook(amount, kind, system, preferred, notation)
+    usable = tuple([unit for unit in preferred if _SYSTEM_OF.get(unit) in (None, system)])
+    return _cooks_converter(kind, usable, system, notation)
+
+
+@lru_cache(512)
+def _cooks_converter(kind: str, preferred: tuple[str, ...], system: str, notation: Notation) -> Convert:
+    """Predictors answer on a grid, so each converter meets the same amounts again and again."""
+    return lru_cache(256)(lambda amount: for_cook(amount, kind, system, preferred, notation))

@@ -1,8 +1,8 @@
 """Joins the three predictors' answers for one line into an Estimate."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from operator import itemgetter
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from kitchenscale.errors import Unsupported
 from kitchenscale.measures.converter import Shown
@@ -14,9 +14,10 @@ from kitchenscale.orchestrator.recipes import ReadRecipe
 from kitchenscale.reading import is_discretionary, write_line
 from kitchenscale_client.results import Alternative, Estimate, Line, Notice
 
-Label = TypeVar("Label")
 _WORTH_LISTING = 0.01
 _ALTERNATIVES = 3
+_PLACES = 10_000  # a probability is given to four
+_CHANCE = itemgetter(1)
 _ONE_BIN = 1.06
 _UNFAMILIAR = Notice("unfamiliar_ingredient", "the model hardly knows this ingredient, so the estimate is a guess")
 _AWKWARD = Notice("awkward_unit", "the amount is too small or too large to measure well in this unit")
@@ -38,86 +39,81 @@ class LinePrediction(NamedTuple):
 
 def rank_types(answer: TypeAnswer, allowed: Sequence[str]) -> dict[str, float]:
     """The allowed types' probabilities, likeliest first and adding up to 1."""
-    chances = {kind: answer.probabilities[kind] + 1e-30 for kind in allowed if kind in answer.probabilities}
-    if not chances:
+    chances = answer.probabilities
+    if chances.keys() <= set(allowed):
+        return chances
+    kept = {kind: chance + 1e-30 for kind, chance in chances.items() if kind in allowed}
+    if not kept:
         raise Unsupported(f"the type predictor's bundle does not know the type {allowed[0]}")
-    total = sum(chances.values())
-    return {kind: chance / total for kind, chance in _likeliest_first(chances)}
+    total = sum(kept.values())
+    return {kind: chance / total for kind, chance in kept.items()}
 
 
 def estimated_line(recipe: ReadRecipe, index: int, prediction: LinePrediction, system: str) -> Line:
-    line, factor = recipe.lines[index], recipe.factor or 1
-    units = _likeliest_first({unit: p for unit, p in prediction.unit.probabilities.items() if p >= _WORTH_LISTING})
-    kind, preferred = prediction.type, tuple(unit for unit, _ in units)
-    convert = choose_converter(recipe, kind, preferred, system, recipe.pinned_unit(index), prediction.exact)
-    shown, name = convert(prediction.quantity.median * factor), line.reading.name
-    estimate = plain_estimate(prediction.quantity, convert, factor, is_discretionary(name, recipe.language))
-    estimate.type_probabilities.update((kind, round(chance, 4)) for kind, chance in prediction.types.items())
-    estimate.unit_probabilities.update((unit, round(chance, 4)) for unit, chance in units)
-    estimate.alternatives.extend(_alternatives(prediction.quantity, shown, convert, factor))
+    line, factor, quantity = recipe.lines[index], recipe.factor or 1, prediction.quantity
+    units, name = _listed(prediction.unit.probabilities, _WORTH_LISTING), line.reading.name
+    pinned = recipe.pinned_unit(index)
+    convert = choose_converter(recipe, prediction.type, tuple(units), system, pinned, prediction.exact)
+    shown, discretionary = convert(quantity.median * factor), is_discretionary(name, recipe.language)
+    estimate = Estimate(
+        *_with_interval(quantity, shown, convert, factor),
+        _listed(prediction.types, 0),
+        units,
+        _alternatives(quantity, shown, convert, factor),
+        discretionary,
+    )
     warnings = []
     if prediction.unfamiliar:
         warnings.append(_UNFAMILIAR)
     if shown.awkward:
         warnings.append(_AWKWARD)
-    display = line.text if estimate.discretionary else write_line(shown.text, shown.unit, name, recipe.language)
-    return Line(
-        line.text,
-        name,
-        "estimated",
-        display,
-        estimate=estimate,
-        warnings=warnings,
-        parts=answered_parts(recipe, line.text),
-    )
+    display = line.text if discretionary else write_line(shown.text, shown.unit, name, recipe.language)
+    parts = answered_parts(recipe, line.text)
+    return Line(line.text, name, "estimated", display, estimate=estimate, warnings=warnings, parts=parts)
 
 
-def plain_estimate(
-    quantity: QuantityAnswer, convert: Convert, factor: float = 1, discretionary: bool = False
-) -> Estimate:
-    """The shown amount and an interval that holds it, with no probabilities or alternatives."""
-    shown = convert(quantity.median * factor)
-    low = high = shown.amount
+def plain_estimate(quantity: QuantityAnswer, convert: Convert) -> Estimate:
+    """With no probabilities or alternatives."""
+    return Estimate(*_with_interval(quantity, convert(quantity.median), convert, 1), {}, {}, [], False)
+
+
+def _with_interval(
+    quantity: QuantityAnswer, shown: Shown, convert: Convert, factor: float
+) -> tuple[str, str, float, str, float, float, float, str, str]:
+    """An Estimate's first fields: the shown amount, and an interval that holds it."""
+    low = high = amount = shown.amount
     if quantity.low < quantity.high:  # a bundle without intervals gives a point
-        low, high = min(quantity.low * factor, low), max(quantity.high * factor, high)
-    low_shown, high_shown = min(convert(low), shown, key=_amount), max(convert(high), shown, key=_amount)
-    return Estimate(
-        type=UNITS[shown.unit].type,
-        unit=shown.unit,
-        value=shown.value,
-        text=shown.text,
-        amount=shown.amount,
-        low=low_shown.amount if _same_bin(low_shown.amount, low) else low,
-        high=high_shown.amount if _same_bin(high_shown.amount, high) else high,
-        low_text=low_shown.text,
-        high_text=high_shown.text,
-        type_probabilities={},
-        unit_probabilities={},
-        alternatives=[],
-        discretionary=discretionary,
-    )
+        low, high = min(quantity.low * factor, amount), max(quantity.high * factor, amount)
+    lowest, highest = convert(low), convert(high)
+    if lowest.amount > amount:
+        lowest = shown
+    if highest.amount < amount:
+        highest = shown
+    if _same_bin(lowest.amount, low):
+        low = lowest.amount
+    if _same_bin(highest.amount, high):
+        high = highest.amount
+    return UNITS[shown.unit].type, shown.unit, shown.value, shown.text, amount, low, high, lowest.text, highest.text
 
 
 def _alternatives(quantity: QuantityAnswer, shown: Shown, convert: Convert, factor: float) -> list[Alternative]:
     others: dict[Shown, float] = {}
+    below, above = shown.amount / _ONE_BIN, shown.amount * _ONE_BIN
     for amount, chance in quantity.likeliest:
         other = convert(amount * factor)
-        if not _same_bin(other.amount, shown.amount):
+        if not below < other.amount < above:
             others[other] = others.get(other, 0) + chance
     return [
-        Alternative(other.unit, other.value, other.text, other.amount, round(chance, 4))
-        for other, chance in _likeliest_first(others)[:_ALTERNATIVES]
+        Alternative(other.unit, other.value, other.text, other.amount, round(chance * _PLACES) / _PLACES)
+        for other, chance in sorted(others.items(), key=_CHANCE, reverse=True)[:_ALTERNATIVES]
         if chance >= _WORTH_LISTING
     ]
 
 
-def _likeliest_first(chances: Mapping[Label, float]) -> list[tuple[Label, float]]:
-    return sorted(chances.items(), key=itemgetter(1), reverse=True)
+def _listed(chances: dict[str, float], least: float) -> dict[str, float]:
+    """Rounded by whole numbers, which is several times as fast as to decimal places."""
+    return {label: round(chance * _PLACES) / _PLACES for label, chance in chances.items() if chance >= least}
 
 
 def _same_bin(amount: float, other: float) -> bool:
     return other / _ONE_BIN < amount < other * _ONE_BIN
-
-
-def _amount(shown: Shown) -> float:
-    return shown.amount

@@ -1,8 +1,11 @@
 """Puts what was read on the answer: a measure, a line's parts, and the yield."""
 
+from functools import lru_cache
+
 from kitchenscale.measures.numerals import write_quantity
 from kitchenscale.orchestrator.recipes import ReadRecipe
 from kitchenscale.reading import Measure, notation, read_parts, read_yield, rescale_yield
+from kitchenscale.reading.lines import SHORT
 from kitchenscale_client import results
 
 
@@ -19,11 +22,18 @@ def answered_measure(measure: Measure, language: str) -> results.Measure:
 
 
 def answered_parts(recipe: ReadRecipe, text: str) -> results.Parts:
-    parts = read_parts(text, recipe.language, recipe.notation.region)
-    second = answered_measure(parts.second, recipe.language) if parts.second else None
+    return (_remembered if len(text) <= SHORT else _parts)(text, recipe.language, recipe.notation.region)
+
+
+def _parts(text: str, language: str, region: str) -> results.Parts:
+    parts = read_parts(text, language, region)
+    second = answered_measure(parts.second, language) if parts.second else None
     return results.Parts(
         parts.food, parts.preparation, parts.size, parts.container, parts.note, second, parts.optional, parts.ratio
     )
+
+
+_remembered = lru_cache(20_000)(_parts)
 
 
 def answered_yield(recipe: ReadRecipe) -> results.Yield | None:

@@ -1,6 +1,7 @@
 """What one recipe asks of the three predictors, and what their answers add up to."""
 
 from collections.abc import Sequence
+from itertools import starmap
 from typing import Any, NamedTuple
 
 from kitchenscale.foods import FoodTable
@@ -40,9 +41,9 @@ class RecipeQuestions:
 
     def choose_types(self, foods: FoodTable) -> None:
         """Once the type predictor has answered, the other two can be asked."""
-        if missing := self._recipe.missing:
-            pairs = zip(missing, self.answers["type"][-1].targets, strict=True)
-            self._types = [rank_types(answer, types_to_predict(foods, self._recipe, n)) for n, answer in pairs]
+        if self._recipe.missing:
+            pairs = zip(self.answers["type"][-1].targets, types_to_predict(foods, self._recipe), strict=True)
+            self._types = list(starmap(rank_types, pairs))
             typed = with_types(self.queries["type"][-1], [next(iter(chances)) for chances in self._types])
             self.queries["unit"].append(typed)
             self.queries["quantity"].append(typed)

@@ -62,7 +62,7 @@ class Batcher(Generic[Input, Output]):
         self._name, self._run, self._probe, self._settings = name, run, probe, settings
         self._queue: RowQueue[_Job[Input, Output]] = RowQueue(settings.token_budget, settings.length_step)
         self._changed = threading.Condition()
-        self._stopped = False
+        self._stopped = self._waking = False
         self._busy_since: dict[int, float] = {}  # by thread
         self._depth, self._waits = metrics.QUEUE_ROWS.labels(name), metrics.QUEUE_SECONDS.labels(name)
         self._sizes, self._times = metrics.BATCH_ROWS.labels(name), metrics.INFERENCE_SECONDS.labels(name)
@@ -100,8 +100,21 @@ class Batcher(Generic[Input, Output]):
             for index, (row, length) in enumerate(zip(rows, lengths, strict=True)):
                 self._queue.put(_Job(row, length, submission, index), call.bulk)
             self._depth.set(len(self._queue))
-            self._changed.notify(len(rows))
+        if not self._waking:
+            self._waking = True
+            future.get_loop().call_soon(self._wake)
         return future
+
+    def run_here(self, row: Input, call: Call) -> Output | None:
+        """Run a row in the caller's thread, if the device is idle. On None, submit it: the queue deals with faults."""
+        if self._busy_since or self._queue or self._stopped or self._settings.wait or call.time_left <= 0:
+            return None
+        with suppress(Exception):
+            (output,) = self._timed([row])
+            self._waits.observe(0)
+            self._sizes.observe(1)
+            return output
+        return None
 
     def close(self) -> None:
         with self._changed:
@@ -110,6 +123,12 @@ class Batcher(Generic[Input, Output]):
         for thread in self._threads:
             if not self._stuck():
                 thread.join(self._settings.stuck_after)
+
+    def _wake(self) -> None:
+        """Once for all the rows of a turn of the event loop, or the first would leave as a batch of its own."""
+        with self._changed:
+            self._waking = False
+            self._changed.notify(len(self._queue))
 
     def _stuck(self) -> bool:
         since = self._busy_since.copy().values()

@@ -1,6 +1,7 @@
 """What travels with a query from the caller to the device, and what a predictor offers on any transport."""
 
 import asyncio
+import time
 from collections.abc import Mapping, Sequence
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
@@ -15,6 +16,10 @@ class Call(NamedTuple):
     bulk: bool = False  # it yields to single calls
     request_id: str = ""
     traceparent: str = ""  # set while the call is being traced
+
+    @property
+    def time_left(self) -> float:
+        return self.deadline - time.monotonic()
 
 
 def margin(timeout: float) -> float:

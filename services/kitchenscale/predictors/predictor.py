@@ -22,8 +22,10 @@ from kitchenscale.predictors.backends.hardware import Hardware
 from kitchenscale.predictors.backends.loading import load_backend
 from kitchenscale.predictors.batcher import Batcher, BatchOptions
 from kitchenscale.predictors.calls import Answer, Answers, Call, ModelInfo, answers_by_query
+from kitchenscale.predictors.rounds import JointDecoder, Rounds
 
 log = logging.getLogger(__name__)
+_SMALL_CALL = 7  # queries
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,7 @@ class LocalPredictor(ABC, Generic[Answer]):
             streams=backend.streams,
         )
         self._batcher = Batcher(self.task, backend.run, self._layout.sample_row(SHORT_ROW), batching)
+        self._rounds, self._decoder = Rounds(), JointDecoder(self._decode)
         details = self.task, bundle.version, backend.device, backend.precision
         metrics.MODEL.labels(*details).set(1)
         log.info("the %s predictor runs bundle %s on %s in %s", *details)
@@ -91,6 +94,12 @@ class LocalPredictor(ABC, Generic[Answer]):
 
     async def compute(self, queries: Sequence[Query | Failure], call: Call) -> Output:
         """As `predict`, with the answers as arrays. A query that is already a Failure keeps its place."""
+        if len(queries) > _SMALL_CALL or call.bulk:
+            return await self._compute(queries, call)
+        async with self._rounds:
+            return await self._compute(queries, call)
+
+    async def _compute(self, queries: Sequence[Query | Failure], call: Call) -> Output:
         failures: dict[int, Failure] = {}
         asked: dict[int, _Composed] = {}
         for index, query in enumerate(queries):
@@ -107,8 +116,11 @@ class LocalPredictor(ABC, Generic[Answer]):
             else:
                 answered.append(each.query)
                 logs.append(own)
-        columns = self._decode(answered, np.exp(np.concatenate(logs, dtype=np.float64))) if answered else {}
-        return Output(columns, failures)
+        if not answered:
+            return Output({}, failures)
+        if self._rounds.alone or len(queries) > _SMALL_CALL:
+            return Output(self._decoder.now(answered, logs), failures)
+        return Output(await self._decoder.soon(answered, logs), failures)
 
     async def about(self, call: Call) -> ModelInfo:
         return self.running
@@ -141,9 +153,12 @@ class LocalPredictor(ABC, Generic[Answer]):
     async def _run(self, rows: Sequence[Row], call: Call) -> list[LogProbabilities | Failure]:
         if not rows:
             return []
+        lone = len(rows) == 1 and self._backend.brief and self._rounds.quiet
+        if lone and (output := self._batcher.run_here(rows[0], call)) is not None:
+            return [output]
         future = self._batcher.submit(rows, [row.length for row in rows], call)
         try:
-            async with asyncio.timeout_at(call.deadline):
+            async with asyncio.timeout(call.time_left):
                 return await future
         except TimeoutError:
             raise Expired(f"the deadline passed in the {self.task} predictor") from None

@@ -94,6 +94,7 @@ def _analyse(line: str, grammar: Grammar) -> Analysis:
 _recent = lru_cache(2_000)(_analyse)
 
 
+@lru_cache(8192)
 def is_discretionary(name: str, language: str = ENGLISH) -> bool:
     """Whether the recipe leaves the amount to the cook: "to taste", "for frying"."""
     return grammar_of(language).discretionary.search(fold(name)) is not None

@@ -3,8 +3,8 @@
 import asyncio
 import logging
 import math
+import random
 import re
-import secrets
 import time
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
@@ -46,7 +46,7 @@ def timeout_for(rpc: MethodDescriptor, default_timeout: float) -> float:
 
 def request_id(offered: object) -> str:
     """The caller's id if it is plain enough for a log or a header, or else a new one."""
-    return offered if isinstance(offered, str) and _PLAIN_ID.fullmatch(offered) else secrets.token_hex(8)
+    return offered if isinstance(offered, str) and _PLAIN_ID.fullmatch(offered) else f"{random.getrandbits(64):016x}"
 
 
 class _Endpoint:

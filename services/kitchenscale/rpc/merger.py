@@ -51,7 +51,7 @@ class Merger:
                 loop.call_soon(self._flush)
         self._pending.append(ask)
         try:
-            async with asyncio.timeout_at(call.deadline):
+            async with asyncio.timeout(call.time_left):
                 return await ask.future
         except asyncio.CancelledError:
             self._recall(ask)
@@ -90,7 +90,7 @@ class Merger:
 
 def _slack(call: Call) -> float:
     """How long a caller may be kept for others. It is within the margin, so that word of their expiry comes in time."""
-    return max(_LEAST_SLACK, 0.8 * margin(call.deadline - time.monotonic()))
+    return max(_LEAST_SLACK, 0.8 * margin(call.time_left))
 
 
 def _groups(asks: list[PendingQueries]) -> Iterator[list[PendingQueries]]:

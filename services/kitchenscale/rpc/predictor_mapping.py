@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from kitchenscale.errors import InvalidInput, Unsupported
 from kitchenscale.limits import at_most
+from kitchenscale.model.columns import LEAST_UNIT_PROBABILITY
 from kitchenscale.model.queries import (
     LONGEST_TEXT,
     Distribution,
@@ -144,13 +145,14 @@ def _write_unit(answer: UnitAnswer, labels: Sequence[str]) -> dict[str, Any]:
 
 
 def _read_unit(message: messages.UnitPrediction, labels: Sequence[str]) -> UnitAnswer:
-    return UnitAnswer({unit: chance for unit, chance in _by_label(message.probabilities[:], labels).items() if chance})
+    return UnitAnswer(_by_label(message.probabilities[:], labels, LEAST_UNIT_PROBABILITY))
 
 
-def _by_label(chances: list[float], labels: Sequence[str]) -> dict[str, float]:
+def _by_label(chances: list[float], labels: Sequence[str], least: float = 0) -> dict[str, float]:
     if not math.isclose(sum(chances), 1, abs_tol=0.01):
         raise ValueError("the probabilities do not add up")
-    return dict(zip(labels, chances, strict=True))
+    ranked = sorted(zip(labels, chances, strict=True), key=lambda pair: -pair[1])
+    return {label: chance for label, chance in ranked if chance >= least}
 
 
 def _write_quantity(answer: QuantityAnswer, _: Sequence[str]) -> dict[str, Any]:

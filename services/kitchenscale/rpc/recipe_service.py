@@ -16,7 +16,7 @@ from kitchenscale.model.bundle import TASKS
 from kitchenscale.orchestrator.admission import Admission, Capacity
 from kitchenscale.orchestrator.bulk import BulkCall, BulkScheduler
 from kitchenscale.orchestrator.cache import ResultCache
-from kitchenscale.orchestrator.concurrency import arrived_chunks, each_of, in_chunks, in_order
+from kitchenscale.orchestrator.concurrency import ArrivedChunks, each_of, in_chunks, in_order
 from kitchenscale.orchestrator.pipeline import Job, Orchestrator
 from kitchenscale.predictors.calls import Call, Predictor
 from kitchenscale.reading import LANGUAGES
@@ -106,15 +106,17 @@ class RecipeService:
             replies = [messages.StreamRecipesResponse() for _ in chunk]
             deadline = min(call.deadline, time.monotonic() + _STREAMED_RECIPE_TIMEOUT)
             await self._bulk(chunk, [reply.result for reply in replies], own, call._replace(deadline=deadline))
+            arrivals.finished()
             return replies
 
         asked = (
             RecipeMessage(each.recipe, each.options, {"check": each.check, "weigh": each.weigh})
             async for each in requests
         )
+        arrivals = ArrivedChunks(asked, self._answerer.share_of_chunk)
         with self._scheduler.call(streaming=True) as own:
             async with (
-                aclosing(arrived_chunks(asked, self._answerer.share_of_chunk)) as chunks,
+                aclosing(arrivals.each()) as chunks,
                 aclosing(in_order(chunks, answer, self._window)) as answered,
             ):
                 async for replies in answered:

@@ -58,7 +58,7 @@ class RemotePredictor:
 
     async def about(self, call: Call) -> ModelInfo:
         stub: Any = PredictorInfoServiceStub(self._channel)  # type: ignore[no-untyped-call]
-        timeout = min(call.deadline - time.monotonic(), _INFO_TIMEOUT)
+        timeout = min(call.time_left, _INFO_TIMEOUT)
         try:
             reply = await stub.GetPredictorInfo(
                 messages.GetPredictorInfoRequest(), timeout=timeout, metadata=self._metadata
@@ -115,7 +115,7 @@ class RemotePredictor:
         return [self._read(query, result, labels, response.model_version) for query, result in results]
 
     async def _call(self, request: Any, latest: Call) -> Any:
-        response = await self._rpc(request, timeout=latest.deadline - time.monotonic(), metadata=self._metadata)
+        response = await self._rpc(request, timeout=latest.time_left, metadata=self._metadata)
         self._heard = time.monotonic()
         self._answered.inc()
         if response is None:

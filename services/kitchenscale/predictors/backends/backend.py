@@ -22,6 +22,7 @@ class Backend(ABC):
     default_token_budget: int  # padded positions in a batch
     length_step: int | None = None  # the multiple to which a batch is padded, if it is
     streams = 1  # threads that may call `run` at once
+    brief = False  # one row takes about as long as handing it to another thread
 
     def __init__(self, task: str, layout: Layout, session: Any) -> None:
         self._task, self._layout, self._session = task, layout, session

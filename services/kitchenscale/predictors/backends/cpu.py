@@ -26,6 +26,7 @@ class CpuBatchBackend(Backend):
     device, precision = "cpu", "fp32"
     default_token_budget = 512
     length_step: int = 4
+    brief = True
 
     def __init__(self, task: str, layout: Layout, graph: bytes, hardware: Hardware) -> None:
         super().__init__(task, layout, cpu_session(graph, 1))
