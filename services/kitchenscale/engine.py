@@ -23,7 +23,8 @@ from kitchenscale.predictors.predictor import PredictorOptions
 from kitchenscale.rpc.recipe_service import RecipeService
 from kitchenscale_client.errors import error_for
 from kitchenscale_client.methods import AsyncMethods, Methods
-from kitchenscale_client.v1.recipe_service_pb2 import StreamRecipesRequest, StreamRecipesResponse
+from kitchenscale_client.results import Result
+from kitchenscale_client.v1.recipe_service_pb2 import CompleteRecipesRequest, StreamRecipesRequest, StreamRecipesResponse
 
 Device = Literal["auto", "cpu", "cuda"]
 Value = TypeVar("Value")
@@ -59,6 +60,10 @@ class AsyncEngine(AsyncMethods):
     async def _call(self, method: str, request: Any, timeout: float) -> Any:
         with _as_the_client_raises():
             return await getattr(self._service, method)(request, Call(time.monotonic() + timeout))
+
+    async def _batch(self, request: CompleteRecipesRequest, timeout: float) -> list[Result]:
+        with _as_the_client_raises():
+            return await self._service.complete_in_process(request, Call(time.monotonic() + timeout))
 
     async def _stream(
         self, requests: AsyncIterator[StreamRecipesRequest], timeout: float | None
@@ -96,6 +101,10 @@ class Engine(Methods):
     def _call(self, method: str, request: Any, timeout: float) -> Any:
         self._check_open()
         return self._wait(self._engine._call(method, request, timeout))
+
+    def _batch(self, request: CompleteRecipesRequest, timeout: float) -> list[Result]:
+        self._check_open()
+        return self._wait(self._engine._batch(request, timeout))
 
     def _stream(
         self, requests: Iterator[StreamRecipesRequest], timeout: float | None

@@ -83,8 +83,7 @@ class Methods(ABC):
         timeout: float = BATCH_TIMEOUT,
     ) -> list[Result]:
         """Complete a batch. A recipe that fails has its `error` set, and the rest go on."""
-        reply = self._call("CompleteRecipes", encoding.batch(recipes, options, check, weigh), timeout)
-        return [decoding.result(result) for result in reply.results]
+        return self._batch(encoding.batch(recipes, options, check, weigh), timeout)
 
     def stream_recipes(
         self,
@@ -111,6 +110,9 @@ class Methods(ABC):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _batch(self, request: api.CompleteRecipesRequest, timeout: float) -> list[Result]:
+        return [decoding.result(result) for result in self._call("CompleteRecipes", request, timeout).results]
 
     @abstractmethod
     def close(self) -> None: ...
@@ -195,8 +197,7 @@ class AsyncMethods(ABC):
         timeout: float = BATCH_TIMEOUT,
     ) -> list[Result]:
         """Complete a batch. A recipe that fails has its `error` set, and the rest go on."""
-        reply = await self._call("CompleteRecipes", encoding.batch(recipes, options, check, weigh), timeout)
-        return [decoding.result(result) for result in reply.results]
+        return await self._batch(encoding.batch(recipes, options, check, weigh), timeout)
 
     async def stream_recipes(
         self,
@@ -222,6 +223,9 @@ class AsyncMethods(ABC):
 
     async def __aexit__(self, *_: object) -> None:
         await self.close()
+
+    async def _batch(self, request: api.CompleteRecipesRequest, timeout: float) -> list[Result]:
+        return [decoding.result(result) for result in (await self._call("CompleteRecipes", request, timeout)).results]
 
     @abstractmethod
     async def close(self) -> None: ...

@@ -17,6 +17,7 @@ from kitchenscale.cli.connection import connect
 from kitchenscale.files.jobs import BATCHES_IN_FLIGHT
 from kitchenscale.files.outages import OutageRetry
 from kitchenscale.files.tasks import Batch, Task, WrittenRecord
+from kitchenscale.process.memory import collect_seldom
 
 MOST_BY_DEFAULT = 8  # one process reads and writes for them all
 _WORTH_STARTING = 500  # records
@@ -89,7 +90,8 @@ class Workers:
     def _start_if_worth_it(self, records: int) -> None:
         with self._lock, suppress(OSError):  # with no room for another process, those there are will do
             self._records += records
-            if self._records > _WORTH_STARTING and not self._started:
+            if self._records - records <= _WORTH_STARTING < self._records:
+                collect_seldom()
                 for _ in range(self._count):
                     self._started.append(worker := _Worker())
                     threading.Thread(target=self._prepare, args=[worker], daemon=True).start()
@@ -112,6 +114,7 @@ def _work() -> None:
     task, settings = pickle.load(requests)
     no_patience = OutageRetry(0, 0, print)
     with connect(settings | {"device": "cpu", "threads": 1}) as engine, suppress(EOFError):
+        collect_seldom()
         reply("ready")
         while True:
             reply(task.entries(engine, no_patience, pickle.load(requests)))

@@ -16,8 +16,8 @@ def answered_measure(measure: Measure, language: str) -> results.Measure:
         value=measure.value,
         text=write_quantity(measure.least, measure.unit, measure.most, notation=notation(language, measure.region)),
         amount=round(measure.amount, 9),
-        min_value=measure.least,
-        max_value=measure.most,
+        min_value=float(measure.least),
+        max_value=float(measure.most),
     )
 
 

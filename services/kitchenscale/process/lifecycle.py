@@ -1,7 +1,6 @@
 """What every serving process shares: its start and drain, its metrics page and its ready message."""
 
 import asyncio
-import gc
 import json
 import logging
 import os
@@ -13,6 +12,7 @@ from prometheus_client import CollectorRegistry, ProcessCollector, start_http_se
 
 from kitchenscale import metrics
 from kitchenscale.errors import SetupError
+from kitchenscale.process.memory import collect_seldom
 from kitchenscale.process.signals import stop_event
 from kitchenscale.rpc.health import Health
 from kitchenscale.rpc.options import ServerOptions
@@ -20,7 +20,6 @@ from kitchenscale.rpc.server import main_server, probe_server
 
 log = logging.getLogger(__name__)
 PARENT_VARIABLE = "_KITCHENSCALE_PARENT"  # "PORT SECRET": where a parent waits for the ready message
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # a batch in flight holds thousands, which its end frees
 
 
 async def serve_grpc(
@@ -51,8 +50,7 @@ async def run_until_stopped(
     probes = None if listening.health_port is None else probe_server(listening, listening.health_port, health)
     metrics_port = serve_metrics(listening)
     await health.refresh()
-    gc.freeze()  # what start-up made lives on, and a full collection that walks it stalls every call
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_seldom()
     await start()
     if probes:
         await probes.server.start()

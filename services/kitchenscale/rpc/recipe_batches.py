@@ -65,12 +65,12 @@ class Answerer:
             failures[index] = job.failure or self._write(job.request, job.result, replies[index])
         for asked, reply, failure in zip(chunk, replies, failures, strict=True):
             if failure:
-                self.refuse(asked, reply, failure)
+                reply.CopyFrom(self.refusal(asked, failure))
             self.count(call.bulk, failure)
         return failures
 
-    def refuse(self, asked: RecipeMessage, reply: Result, failure: Failure) -> None:
-        reply.CopyFrom(Result(id=self.short_id(asked.recipe), error=error_message(failure)))
+    def refusal(self, asked: RecipeMessage, failure: Failure) -> Result:
+        return Result(id=self.short_id(asked.recipe), error=error_message(failure))
 
     def count(self, bulk: bool, failure: Failure | None) -> None:
         self._ended[bulk, failure.status if failure else "OK"].inc()

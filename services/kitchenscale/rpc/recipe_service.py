@@ -23,6 +23,7 @@ from kitchenscale.reading import LANGUAGES
 from kitchenscale.rpc.food_mapping import write_shopping_item
 from kitchenscale.rpc.recipe_batches import ERROR_BYTES, Answerer, RecipeMessage
 from kitchenscale.rpc.recipe_mapping import error_message, options_from, size_from
+from kitchenscale_client import decoding, results
 from kitchenscale_client.v1 import recipe_service_pb2 as messages
 from kitchenscale_client.v1.result_pb2 import Result
 from kitchenscale_client.v1.status_pb2 import PredictorInfo
@@ -36,10 +37,11 @@ Reply = TypeVar(
     messages.WeighRecipeResponse,
 )
 _STREAMED_RECIPE_TIMEOUT = 60.0
+_TOO_LATE = "the deadline passed before this recipe's turn"
 
 
 class RecipeService:
-    """Each public method is named for its RPC."""
+    """A method with a capital is named for its RPC."""
 
     def __init__(self, orchestrator: Orchestrator, capacity: Capacity, cache: ResultCache | None = None) -> None:
         self._orchestrator, self._limits = orchestrator, orchestrator.limits
@@ -76,23 +78,21 @@ class RecipeService:
     async def CompleteRecipes(
         self, request: messages.CompleteRecipesRequest, call: Call
     ) -> messages.CompleteRecipesResponse:
-        task = {"check": request.check, "weigh": request.weigh}
-        self._check_batch(request, request.recipes)
-        asked = [RecipeMessage(recipe, request.options, task) for recipe in request.recipes]
+        asked = self._batch(request)
         reply, most_bytes = messages.CompleteRecipesResponse(), self._limits.message_bytes
         room = most_bytes - sum(len(self._answerer.short_id(each.recipe).encode()) + ERROR_BYTES for each in asked)
         full = QueueFull(f"the reply would pass {most_bytes:,} bytes: send a smaller batch")
 
         async def answer(chunk: list[RecipeMessage]) -> list[Result]:
-            results = [reply.results.add() for _ in chunk]  # chunks begin in order
-            await self._bulk(chunk, results, own, call)
-            return results
+            replies = [reply.results.add() for _ in chunk]  # chunks begin in order
+            await self._bulk(chunk, replies, own, call)
+            return replies
 
         chunks = each_of(in_chunks(asked, self._answerer.share_of_chunk))
         with self._scheduler.call() as own:
             async with aclosing(in_order(chunks, answer, self._window)) as answered:
-                async for results in answered:
-                    for result in results:
+                async for replies in answered:
+                    for result in replies:
                         if (size := result.ByteSize()) > room and not result.HasField("error"):
                             result.CopyFrom(Result(id=result.id, error=error_message(full)))
                         else:
@@ -130,22 +130,12 @@ class RecipeService:
         asked = [
             RecipeMessage(each.recipe, request.options, {"weigh": True, **size_from(each)}) for each in request.recipes
         ]
-
-        async def weigh(chunk: list[RecipeMessage]) -> list[Job]:
-            async with self._scheduler.turn(own, len(chunk)):
-                requests = [self._answerer.request(each) for each in chunk]
-                return await self._orchestrator.answer(requests, call._replace(bulk=True))
-
         weighed: list[WeighedRecipe] = []
-        chunks = each_of(in_chunks(asked, self._answerer.share_of_chunk))
-        with self._scheduler.call() as own:
-            async with aclosing(in_order(chunks, weigh, self._window)) as answered:
-                async for jobs in answered:
-                    for job in jobs:
-                        self._answerer.count(True, job.failure)
-                        if job.failure:
-                            raise failure_for(job.failure.status, f"recipes[{len(weighed)}]: {job.failure}")
-                        weighed.append(job.weighed)
+        async with aclosing(self._jobs(asked, call)) as jobs:
+            async for job in jobs:
+                if job.failure:
+                    raise failure_for(job.failure.status, f"recipes[{len(weighed)}]: {job.failure}")
+                weighed.append(job.weighed)
         reply = messages.BuildShoppingListResponse()
         for item in shopping_list(self._orchestrator.foods, weighed, options_from(request.options).system or METRIC):
             write_shopping_item(reply.items.add(), item)
@@ -170,8 +160,22 @@ class RecipeService:
             languages=LANGUAGES,
         )
 
+    async def complete_in_process(self, request: messages.CompleteRecipesRequest, call: Call) -> list[results.Result]:
+        """What a client reads from `CompleteRecipes`, without the messages, which cost a third of a weighed recipe."""
+        asked = self._batch(request)
+        jobs = [job async for job in self._jobs(asked, call)]
+        return [
+            decoding.result(self._answerer.refusal(each, job.failure)) if job.failure else job.result
+            for each, job in zip(asked, jobs, strict=True)
+        ]
+
     async def close(self) -> None:
         await asyncio.gather(*(predictor.close() for predictor in self._orchestrator.predictors))
+
+    def _batch(self, request: messages.CompleteRecipesRequest) -> list[RecipeMessage]:
+        self._check_batch(request, request.recipes)
+        task = {"check": request.check, "weigh": request.weigh}
+        return [RecipeMessage(recipe, request.options, task) for recipe in request.recipes]
 
     def _check_batch(self, request: Any, recipes: Sequence[Any]) -> None:
         """The options are all the recipes', so a fault in them fails the call."""
@@ -192,15 +196,31 @@ class RecipeService:
                 raise failure
         return reply
 
-    async def _bulk(self, chunk: list[RecipeMessage], results: list[Result], own: BulkCall, call: Call) -> None:
+    async def _bulk(self, chunk: list[RecipeMessage], replies: list[Result], own: BulkCall, call: Call) -> None:
         async with self._scheduler.turn(own, len(chunk)):
             if time.monotonic() < call.deadline:
-                await self._answerer.answer(chunk, results, call._replace(bulk=True))
+                await self._answerer.answer(chunk, replies, call._replace(bulk=True))
                 return
-        failure = Expired("the deadline passed before this recipe's turn")
-        for asked, result in zip(chunk, results, strict=True):
-            self._answerer.refuse(asked, result, failure)
+        failure = Expired(_TOO_LATE)
+        for asked, reply in zip(chunk, replies, strict=True):
+            reply.CopyFrom(self._answerer.refusal(asked, failure))
             self._answerer.count(True, failure)
+
+    async def _jobs(self, asked: list[RecipeMessage], call: Call) -> AsyncGenerator[Job, None]:
+        """Each recipe's, in order, for an answer that is not a message of results."""
+
+        async def answer(chunk: list[RecipeMessage]) -> list[Job]:
+            async with self._scheduler.turn(own, len(chunk)):
+                requests = [self._answerer.request(each) if call.time_left > 0 else Expired(_TOO_LATE) for each in chunk]
+                return await self._orchestrator.answer(requests, call._replace(bulk=True))
+
+        chunks = each_of(in_chunks(asked, self._answerer.share_of_chunk))
+        with self._scheduler.call() as own:
+            async with aclosing(in_order(chunks, answer, self._window)) as answered:
+                async for jobs in answered:
+                    for job in jobs:
+                        self._answerer.count(True, job.failure)
+                        yield job
 
 
 async def _info(name: str, predictor: Predictor[Any], call: Call) -> PredictorInfo:
