@@ -131,6 +131,8 @@ PAGES = {
     '<li itemprop="ingredients">tea</li></div>',
     "as text": "<nav>Home<br>Cakes</nav><h1><a>Crème tea</a></h1><p>Serves 2</p><h2>Ingredients</h2>"
     "<ul><li>1 cup water<li>tea</ul><h2>Method</h2><p>Boil it.</p>",
+    "as text with control characters": "<h1>Crème\x0btea&#1;</h1><p>Serves 2<button>x</button>\x0c</p>"
+    "<h2>Ingredients</h2><ul><li>1 cup water<li>tea</ul>",
     "as text, under data with no list": SCRIPT.format('{"@type": "Recipe"}')
     + "<h1>Crème tea</h1><h2>Ingredients (serves 2)</h2><table><tr><td>1 cup<td>water<tr><td><td>tea</table>",
 }

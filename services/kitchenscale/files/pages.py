@@ -20,6 +20,7 @@ _OPENING = re.compile(
     r"<(?:!doctype|!--|\?xml|(?:html|head|body|meta|script|div|article|main|section|h1|p|ul)\b)", re.I
 )
 _SCRIPT_WRAPPING = re.compile(r"(?://|/\*)? ?(?:<!\[CDATA\[|\]\]>)(?: ?\*/)?")
+_UNWRITABLE = re.compile(r"[\x00-\x1f\ufffe\uffff]")  # lxml reads these, but refuses to set a text that has one
 _ADDRESSES = "//link[@rel='canonical']/@href | //meta[@property='og:url']/@content"
 _SAVED_FROM = re.compile(r"<!-- saved from url=\(\d{4}\)(\S{1,2000})")
 _LONGEST_LONE_LINE = 100  # characters
@@ -84,7 +85,7 @@ def _from_json_ld(page: Any) -> Iterator[Record]:
         check_size(_PLACE, script.text or "")
         try:
             script.set("type", "application/ld+json")
-            script.text = _SCRIPT_WRAPPING.sub("", re.sub(r"[\x00-\x1f]", " ", script.text or "")).strip().rstrip(";")
+            script.text = _SCRIPT_WRAPPING.sub("", _UNWRITABLE.sub(" ", script.text or "")).strip().rstrip(";")
             nodes = JsonLdExtractor().extract_items(script)
         except (ValueError, RecursionError):  # a page's other scripts may be sound
             continue
@@ -132,11 +133,11 @@ def _attempt(ask: Any, *arguments: str) -> Any:
 
 def _from_text(page: Any) -> Iterator[Record]:
     import html_text
+    import lxml.etree
 
-    for element in page.xpath("//nav | //footer | //aside | //button | //select | //title"):
-        element.drop_tree()
+    lxml.etree.strip_elements(page, "nav", "footer", "aside", "button", "select", "title", with_tail=False)
     for element in page.iter("h1"):
-        element.text = f"# {(element.text or '').strip()} "
+        element.text = f"# {_UNWRITABLE.sub(' ', element.text or '').strip()} "
     try:
         lines = html_text.extract_text(page).splitlines()
     except (ValueError, RecursionError):
