@@ -2,6 +2,9 @@ PYTHON ?= $(shell command -v python3.11 || echo python3)
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet -c constraints.txt -e
 
+# The tests start hundreds of processes, and each would otherwise compile its libraries anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test format protos gpu
 
 # Starts the four services, weighs a sample recipe over gRPC, and stops them.
