@@ -24,7 +24,11 @@ from kitchenscale.rpc.recipe_service import RecipeService
 from kitchenscale_client.errors import error_for
 from kitchenscale_client.methods import AsyncMethods, Methods
 from kitchenscale_client.results import Result
-from kitchenscale_client.v1.recipe_service_pb2 import CompleteRecipesRequest, StreamRecipesRequest, StreamRecipesResponse
+from kitchenscale_client.v1.recipe_service_pb2 import (
+    CompleteRecipesRequest,
+    StreamRecipesRequest,
+    StreamRecipesResponse,
+)
 
 Device = Literal["auto", "cpu", "cuda"]
 Value = TypeVar("Value")

@@ -58,6 +58,15 @@ async def test_a_lone_row_waits_for_nothing(device):
     assert await device().put("a")[0] == ["A"]
 
 
+async def test_a_row_runs_in_its_callers_thread_only_if_that_passes_nobody_and_hides_no_fault(device):
+    idle = device()
+    idle.fails = lambda rows: "bad" in rows
+    assert [idle.batcher.run_here(row, SINGLE) for row in ("a", "bad")] == ["A", None]
+    assert idle.batcher.run_here("late", Call(time.monotonic())) is None
+    assert device().hold().batcher.run_here("b", SINGLE) is None
+    assert device(wait=1).batcher.run_here("c", SINGLE) is None
+
+
 async def test_what_queued_meanwhile_is_one_batch_and_each_gets_its_own_answer(device):
     held = device().hold()
     assert await held.release(held.put("a", "b", "c")) == ["A", "B", "C"]

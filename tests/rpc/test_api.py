@@ -132,6 +132,17 @@ def test_a_recipe_gets_the_same_answer_alone_and_in_any_batch(engine):
     assert engine.complete_recipes(recipes) == alone == engine.complete_recipes(recipes[::-1])[::-1]
 
 
+@pytest.mark.parametrize(
+    "options", [None, Options(style="paper"), Options(unit="g"), Options(measure_by="weight", region="uk")]
+)
+def test_the_engines_batch_is_the_clients_down_to_the_type_of_each_number(engine, client, options):
+    counted = Recipe(["pinch of salt", "1-2 cups oats", Ingredient("eggs", 3), "milk"], yield_text="12 scones")
+    recipes = [*assorted(6), CURRY, counted, replace(counted, total_grams=900), Recipe([], id="empty")]
+    here, there = (each.complete_recipes(recipes, options, check=True, weigh=True) for each in (engine, client))
+    assert repr(here) == repr(there)
+    assert [bool(result.error) for result in here] == [False] * 9 + [True]
+
+
 def test_structured_ingredients_equal_their_lines(engine):
     parts = [Ingredient("flour", 2, "cup"), Ingredient("eggs", 2), Ingredient("milk")]
     assert engine.complete_recipe(Recipe(parts)) == engine.complete_recipe(Recipe(["2 cups flour", "2 eggs", "milk"]))

@@ -45,8 +45,8 @@ def choose_converter(
         return lambda amount: in_unit(amount, pinned, FINE if exact else ROUND, notation)
     if exact:
         return lambda amount: in_unit(amount, for_cook(amount, kind, system, preferred).unit, FINE, notation)
-    usable = tuple([unit for unit in preferred if _SYSTEM_OF.get(unit) in (None, system)])
-    return _cooks_converter(kind, usable, system, notation)
+    of_system = tuple([unit for unit in preferred if _SYSTEM_OF.get(unit) in (None, system)])
+    return _cooks_converter(kind, of_system, system, notation)
 
 
 @lru_cache(512)

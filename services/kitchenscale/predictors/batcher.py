@@ -81,11 +81,12 @@ class Batcher(Generic[Input, Output]):
         return not self._stopped and not self._stuck()
 
     def submit(
-        self, rows: Sequence[Input], lengths: Iterable[int], call: Call
+        self, rows: Sequence[Input], lengths: Iterable[int], call: Call, more_coming: bool = False
     ) -> asyncio.Future[list[Output | Failure]]:
         """Queue one or more rows. Cancelling the future keeps them from the device.
 
         A row that the device fails on has a Failure for its outcome. A passed deadline or a dead device fails them all.
+        With `more_coming`, an idle device is woken only at the end of this turn of the event loop.
         """
         future: asyncio.Future[list[Output | Failure]] = asyncio.get_running_loop().create_future()
         submission: _Submission[Output] = _Submission(
@@ -100,7 +101,9 @@ class Batcher(Generic[Input, Output]):
             for index, (row, length) in enumerate(zip(rows, lengths, strict=True)):
                 self._queue.put(_Job(row, length, submission, index), call.bulk)
             self._depth.set(len(self._queue))
-        if not self._waking:
+        if not more_coming:
+            self._wake()
+        elif not self._waking:
             self._waking = True
             future.get_loop().call_soon(self._wake)
         return future
@@ -125,7 +128,6 @@ class Batcher(Generic[Input, Output]):
                 thread.join(self._settings.stuck_after)
 
     def _wake(self) -> None:
-        """Once for all the rows of a turn of the event loop, or the first would leave as a batch of its own."""
         with self._changed:
             self._waking = False
             self._changed.notify(len(self._queue))

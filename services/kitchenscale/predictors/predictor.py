@@ -156,7 +156,7 @@ class LocalPredictor(ABC, Generic[Answer]):
         lone = len(rows) == 1 and self._backend.brief and self._rounds.quiet
         if lone and (output := self._batcher.run_here(rows[0], call)) is not None:
             return [output]
-        future = self._batcher.submit(rows, [row.length for row in rows], call)
+        future = self._batcher.submit(rows, [row.length for row in rows], call, more_coming=not self._rounds.alone)
         try:
             async with asyncio.timeout(call.time_left):
                 return await future

@@ -24,12 +24,13 @@ class Rounds:
     """
 
     def __init__(self) -> None:
+        self._calls = 0  # held or at work
         self._at_work = self._arrivals = self._lone_calls = 0
         self._next: asyncio.Event | None = None
 
     @property
     def alone(self) -> bool:
-        return self._at_work <= 1 and self._next is None
+        return self._calls <= 1
 
     @property
     def quiet(self) -> bool:
@@ -39,15 +40,21 @@ class Rounds:
     async def __aenter__(self) -> None:
         self._arrivals += 1
         self._lone_calls += 1
-        if self._at_work or self._next:
+        self._calls += 1
+        if not self.alone:
             self._lone_calls = 0
             if self._next is None:
                 self._next = asyncio.Event()
                 asyncio.get_running_loop().call_later(_LONGEST_HOLD, self._begin, self._next)
-            await self._next.wait()
+            try:
+                await self._next.wait()
+            except asyncio.CancelledError:
+                self._calls -= 1
+                raise
         self._at_work += 1
 
     async def __aexit__(self, *_: object) -> None:
+        self._calls -= 1
         self._at_work -= 1
         if self._next and not self._at_work:
             self._begin_after_lull(self._next, _LULL, self._arrivals)

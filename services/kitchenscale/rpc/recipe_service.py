@@ -211,7 +211,9 @@ class RecipeService:
 
         async def answer(chunk: list[RecipeMessage]) -> list[Job]:
             async with self._scheduler.turn(own, len(chunk)):
-                requests = [self._answerer.request(each) if call.time_left > 0 else Expired(_TOO_LATE) for each in chunk]
+                requests = [
+                    self._answerer.request(each) if call.time_left > 0 else Expired(_TOO_LATE) for each in chunk
+                ]
                 return await self._orchestrator.answer(requests, call._replace(bulk=True))
 
         chunks = each_of(in_chunks(asked, self._answerer.share_of_chunk))
