@@ -49,6 +49,14 @@ def probabilities(outputs):
     return np.exp(np.concatenate(outputs))[:, :BINS]
 
 
+def test_shared_cores_halve_the_threads_unless_they_are_given():
+    def streams(**asked):
+        return load_backend(DEFAULT, "type", Hardware("cpu", **asked)).streams
+
+    assert streams(shared_cores=True) == max(1, streams() // 2)
+    assert streams(shared_cores=True, threads=4) == 4
+
+
 @pytest.mark.parametrize("bundle", [DEFAULT, WORD_PIECES], ids=["lines", "word pieces"])
 @pytest.mark.parametrize("task", TASKS)
 def test_batch_mates_and_threads_change_no_bit_of_a_rows_output(bundle, task):

@@ -11,6 +11,7 @@ from kitchenscale.orchestrator.admission import Capacity
 from kitchenscale.orchestrator.cache import ResultCache
 from kitchenscale.orchestrator.pipeline import Orchestrator, Predictors
 from kitchenscale.process.lifecycle import serve_grpc
+from kitchenscale.reading import detect_language, read_parts, read_yield
 from kitchenscale.rpc.options import ServerOptions
 from kitchenscale.rpc.recipe_service import RECIPE_SERVICE, RecipeService
 from kitchenscale.rpc.remote import RemotePredictor
@@ -29,7 +30,7 @@ class OrchestratorOptions:
 
 async def run_orchestrator(options: OrchestratorOptions, listening: ServerOptions) -> None:
     """It is ready whether or not the predictors are: a call then learns which one is missing."""
-    importlib.import_module("ftfy")  # or the first line of mojibake would stall every call
+    _warm_up()
     try:
         remotes = [RemotePredictor(task, options.targets[task], options.tls, listening.token) for task in TASKS]
     except ValueError as error:
@@ -40,3 +41,11 @@ async def run_orchestrator(options: OrchestratorOptions, listening: ServerOption
         await serve_grpc("orchestrator", listening, [RECIPE_SERVICE], service, lambda: True)
     finally:
         await service.close()
+
+
+def _warm_up() -> None:
+    """Load what reading English needs, or the first recipe would stall every call."""
+    importlib.import_module("ftfy")
+    line = "2 cups flour, sifted"
+    read_parts(line, detect_language([line], "", ""))
+    read_yield("Serves 4")

@@ -30,7 +30,8 @@ class CpuBatchBackend(Backend):
 
     def __init__(self, task: str, layout: Layout, graph: bytes, hardware: Hardware) -> None:
         super().__init__(task, layout, cpu_session(graph, 1))
-        self.streams = _streams(hardware)
+        share = 2 if hardware.shared_cores and not hardware.threads else 1  # the others' Python needs the rest
+        self.streams = max(1, _streams(hardware) // share)
 
     def run(self, rows: Sequence[Row]) -> list[LogProbabilities]:
         by_length: defaultdict[int, list[int]] = defaultdict(list)
