@@ -2,11 +2,14 @@ import csv
 import fcntl
 import gzip
 import json
+import os
 import signal
 import subprocess
+import sys
 import time
 from contextlib import contextmanager
 
+import psutil
 import pytest
 
 from kitchenscale.errors import SetupError
@@ -69,6 +72,15 @@ def test_other_input_starts_anew_and_a_second_signal_cannot_hang_the_stop(tmp_pa
         assert "run the same command again" in said
     again = run("fill", "--output", out, stdin="".join(RECIPES[1:4]))
     assert ("starting anew" in again.stderr, ids(out)) == (True, IDS[1:4])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux takes a thread's id for a process's")
+def test_a_signal_that_lands_on_another_thread_stops_a_job_that_waits_for_input(tmp_path):
+    with half_done(tmp_path / "out.jsonl", "--processes=1") as job:
+        time.sleep(1)  # until it has read all that there is
+        os.kill(psutil.Process(job.pid).threads()[-1].id, signal.SIGTERM)
+        assert job.wait(30) == 130
+        assert "run the same command again" in job.stderr.read()
 
 
 def test_a_job_rides_out_a_restart_and_gives_up_at_its_patience(tmp_path, fleet, targets):

@@ -2,8 +2,10 @@
 
 import os
 import signal
+import socket
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -11,7 +13,7 @@ from kitchenscale.files.writers import printable
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # exit statuses
 _SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
-_GRACE = 3.0  # seconds
+_GRACE, _NUDGE = 3.0, 0.05  # seconds
 
 
 def tell(message: str) -> None:
@@ -30,8 +32,9 @@ def clean_stop() -> Iterator[None]:
         if handler is not signal.SIG_IGN:  # as under nohup
             signal.signal(number, _interrupt)
     try:
-        yield
-        sys.stdout.flush()
+        with _watched():
+            yield
+            sys.stdout.flush()
     except BrokenPipeError:
         _discard(sys.stdout.fileno())
         _exit_soon(PIPE_CLOSED)
@@ -48,10 +51,37 @@ def clean_stop() -> Iterator[None]:
             signal.signal(number, handler if signal.getsignal(number) is _interrupt else signal.SIG_IGN)
 
 
+@contextmanager
+def _watched() -> Iterator[None]:
+    reader, writer = socket.socketpair()
+    with writer:
+        writer.setblocking(False)
+        threading.Thread(target=_watch, args=[reader, threading.get_ident()], daemon=True).start()
+        before = signal.set_wakeup_fd(writer.fileno(), warn_on_full_buffer=False)
+        try:
+            yield
+        finally:
+            signal.set_wakeup_fd(before)
+
+
+def _watch(signals: socket.socket, main_thread: int) -> None:
+    """A signal may land on any thread, but only the main one acts on it, and that may be asleep in a read."""
+    while (heard := signals.recv(1)) and heard[0] not in _SIGNALS:
+        pass
+    if not heard:
+        signals.close()
+        return
+    end = time.monotonic() + _GRACE
+    while time.monotonic() < end:
+        time.sleep(_NUDGE)
+        if sys.platform != "win32" and signal.getsignal(heard[0]) is _interrupt:
+            signal.pthread_kill(main_thread, heard[0])
+    os._exit(INTERRUPTED)
+
+
 def _interrupt(*_: object) -> None:
     for number in _SIGNALS:
         signal.signal(number, lambda *_: None)  # with SIG_IGN, Python would complain of one that is pending
-    _exit_soon(INTERRUPTED)
     raise KeyboardInterrupt
 
 
