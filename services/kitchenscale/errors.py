@@ -1,5 +1,9 @@
 """Failures of the runtime, free of any transport. Each names the gRPC status that it travels as."""
 
+from typing import TypeVar
+
+Error = TypeVar("Error", bound=BaseException)
+
 
 class Failure(Exception):
     """The message is one line that names the cause, and holds no recipe text."""
@@ -47,3 +51,13 @@ STATUSES = {kind.status: kind for kind in (Failure, InvalidInput, Unsupported, Q
 def failure_for(status: str, message: str) -> Failure:
     """The failure that a predictor reported over the wire."""
     return STATUSES.get(status, Failure)(message)
+
+
+def without_frames(error: Error) -> Error:
+    """For an error that has been caught, and that something still holds.
+
+    Its traceback would tie the request into a cycle. The collector counts objects and not bytes, so a flood of large
+    requests would fill the memory before it ran.
+    """
+    error.__traceback__ = error.__context__ = error.__cause__ = None
+    return error

@@ -8,7 +8,7 @@ import grpc
 import psutil
 import pytest
 
-from kitchenscale_client import AsyncClient, DeadlineExceeded, Overloaded, Unavailable, encoding
+from kitchenscale_client import AsyncClient, DeadlineExceeded, InvalidRecipe, Overloaded, Unavailable, encoding
 from kitchenscale_client.v1.recipe_service_pb2_grpc import RecipeServiceStub
 from support import misbehaving
 from support.misbehaving import BREAK, GREEDY, HOLD, NAN, POISON
@@ -100,6 +100,29 @@ async def test_memory_stays_flat_under_a_flood(fleet, targets):
     assert memory[-1] - memory[10] < 30e6
     await rig.release()
     assert (await rig.call(2)).servings == 2
+
+
+async def test_memory_stays_flat_however_large_requests_fail(fleet, targets):
+    rig = Rig(fleet, targets, queue_rows=1)
+    await rig.hold()
+    waiting = rig.call(2)
+    await rig.queued(1)
+    megabyte = ["x" * 10_000] * 100
+    invalid, crowded_out = replace(CURRY, ingredients=megabyte), replace(CURRY, directions=megabyte)
+    memory = []
+    for _ in range(110):
+        with pytest.raises(Overloaded, match="queue is full"):
+            await rig.client.complete_recipe(crowded_out)
+        with pytest.raises(InvalidRecipe):
+            await rig.client.complete_recipe(invalid)
+        with pytest.raises(InvalidRecipe):
+            await rig.client.build_shopping_list([invalid])
+        assert [type(result.error) for result in await rig.client.complete_recipes([invalid])] == [InvalidRecipe]
+        assert [type(result.error) async for result in rig.client.stream_recipes([invalid])] == [InvalidRecipe]
+        memory.append(psutil.Process(rig.orchestrator.process.pid).memory_info().rss)
+    assert max(memory) - memory[10] < 60e6  # each way of failing sent 100 MB
+    await rig.release()
+    assert (await waiting).servings == 2
 
 
 async def test_a_call_that_could_not_be_answered_in_time_is_refused(fleet, targets):

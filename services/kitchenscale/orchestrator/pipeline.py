@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from kitchenscale.errors import Failure
+from kitchenscale.errors import Failure, without_frames
 from kitchenscale.foods import FoodTable, WeighedRecipe
 from kitchenscale.limits import Limits
 from kitchenscale.model.queries import QuantityAnswer, Query, TypeAnswer, UnitAnswer
@@ -85,7 +85,7 @@ class Orchestrator:
         try:
             outcomes: Sequence[Any] = await predictor.predict(queries, call)
         except Failure as failure:
-            outcomes = [failure] * len(queries)
+            outcomes = [without_frames(failure)] * len(queries)
         for job, outcome in zip(owners, outcomes, strict=True):
             if isinstance(outcome, Failure):
                 job.failure = job.failure or outcome
@@ -114,7 +114,7 @@ def _each(jobs: list[Job], step: Callable[[Job], None], call: Call, stage: str =
         try:
             step(job)
         except Failure as failure:
-            job.failure = failure
+            job.failure = without_frames(failure)
         except Exception:
             log.exception("a recipe failed", extra={"request_id": call.request_id})
             job.failure = Failure(f"the server failed on this recipe; its log has request id {call.request_id}")

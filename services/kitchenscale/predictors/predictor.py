@@ -10,7 +10,7 @@ from typing import Generic, NamedTuple, Self
 import numpy as np
 
 from kitchenscale import metrics
-from kitchenscale.errors import Expired, Failure, InvalidInput, Unsupported
+from kitchenscale.errors import Expired, Failure, InvalidInput, Unsupported, without_frames
 from kitchenscale.model.bundle import Bundle
 from kitchenscale.model.columns import ANSWERS_OF, Columns
 from kitchenscale.model.distributions import Probabilities
@@ -106,7 +106,7 @@ class LocalPredictor(ABC, Generic[Answer]):
             try:
                 asked[index] = self._compose(query)
             except Failure as failure:
-                failures[index] = failure
+                failures[index] = without_frames(failure)
         outputs = iter(await self._run([row for each in asked.values() for row in each.rows], call))
         answered, logs = [], []
         for index, each in asked.items():

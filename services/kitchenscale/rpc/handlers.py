@@ -7,7 +7,7 @@ import random
 import re
 import time
 from collections.abc import AsyncIterator
-from contextlib import aclosing, asynccontextmanager
+from contextlib import aclosing
 from typing import Any
 
 import grpc
@@ -16,7 +16,7 @@ from google.protobuf.message import DecodeError
 from google.protobuf.message_factory import GetMessageClass
 
 from kitchenscale import metrics
-from kitchenscale.errors import Expired, Failure, InvalidInput, QueueFull
+from kitchenscale.errors import Expired, Failure, InvalidInput, QueueFull, without_frames
 from kitchenscale.predictors.calls import Call, with_margin
 from kitchenscale.rpc import tracing
 from kitchenscale_client.channels import RETRY_HINT
@@ -60,20 +60,19 @@ class _Endpoint:
     def handler(self) -> "grpc.RpcMethodHandler[Any, Any]":
         """A unary handler would never hear of a request that is too large, so each reads its own, as a stream does."""
         if self._streaming:
-            return grpc.stream_stream_rpc_method_handler(self._stream)
-        return grpc.stream_unary_rpc_method_handler(self._unary)
+            return grpc.stream_stream_rpc_method_handler(self._guarded)
+        return grpc.stream_unary_rpc_method_handler(self._guarded)
 
-    async def _unary(self, _: object, context: Context) -> Any:
-        async with self._guarded(context) as call:
-            if not isinstance(request := await context.read(), bytes):
-                if time.monotonic() >= call.deadline:
-                    raise Expired("the deadline passed before the request was read")
-                raise QueueFull(f"no request arrived; one of over {MESSAGE_BYTES:,} bytes is dropped")
-            return (await self._method(self._parse(request), call)).SerializeToString()
+    async def _unary(self, _: object, context: Context, call: Call) -> Any:
+        if not isinstance(request := await context.read(), bytes):
+            if time.monotonic() >= call.deadline:
+                raise Expired("the deadline passed before the request was read")
+            raise QueueFull(f"no request arrived; one of over {MESSAGE_BYTES:,} bytes is dropped")
+        return (await self._method(self._parse(request), call)).SerializeToString()
 
-    async def _stream(self, requests: AsyncIterator[bytes], context: Context) -> None:
+    async def _stream(self, requests: AsyncIterator[bytes], context: Context, call: Call) -> None:
         parsed = (self._parse(request) async for request in requests)
-        async with self._guarded(context) as call, aclosing(self._method(parsed, call)) as replies:
+        async with aclosing(self._method(parsed, call)) as replies:
             async for reply in replies:
                 await context.write(reply.SerializeToString())
 
@@ -83,8 +82,9 @@ class _Endpoint:
         except DecodeError:
             raise InvalidInput(f"the request is not a valid {self._request.__name__}") from None
 
-    @asynccontextmanager
-    async def _guarded(self, context: Context) -> AsyncIterator[Call]:
+    async def _guarded(self, requests: AsyncIterator[bytes], context: Context) -> Any:
+        """gRPC keeps this frame after an abort, so the request must be held only in those below it."""
+        answer = self._stream if self._streaming else self._unary
         started, timeout = time.monotonic(), context.time_remaining()
         if timeout is None:
             timeout = math.inf if self._streaming else self._default_timeout
@@ -95,13 +95,15 @@ class _Endpoint:
         trailers, code, message = [(REQUEST_ID, call.request_id)], "OK", "answered"
         try:
             with tracing.span(self._name, metadata.get("traceparent"), self._component == "orchestrator") as parent:
-                yield call._replace(traceparent=parent) if parent else call
+                reply = await answer(requests, context, call._replace(traceparent=parent) if parent else call)
         except Failure as failure:
+            without_frames(failure)
             code, message = failure.status, str(failure)
             if isinstance(failure, QueueFull):
                 trailers.append((RETRY_HINT, str(round(failure.retry_after * 1000))))
-        except (asyncio.CancelledError, grpc.aio.BaseError):
+        except (asyncio.CancelledError, grpc.aio.BaseError) as error:
             code, message = "DEADLINE_EXCEEDED" if time.monotonic() >= call.deadline else "CANCELLED", "the caller left"
+            without_frames(error)
             raise
         except Exception:
             code, message = "INTERNAL", f"the server failed; its log has the cause under request id {call.request_id}"
@@ -116,3 +118,4 @@ class _Endpoint:
         if code != "OK":
             await context.abort(grpc.StatusCode[code], message, tuple(trailers))
         context.set_trailing_metadata(tuple(trailers))
+        return reply

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from kitchenscale.errors import Failure, InvalidInput, failure_for
+from kitchenscale.errors import Failure, InvalidInput, failure_for, without_frames
 from kitchenscale.limits import at_most
 from kitchenscale.model.columns import Columns
 from kitchenscale.model.queries import LONGEST_TEXT, Query, QueryLine, Target
@@ -106,7 +106,7 @@ def _validated(query: Query) -> Query | Failure:
         at_most("lines", len(query.lines), MOST_LINES, "lines")
         validate_query(query)
     except InvalidInput as failure:
-        return failure
+        return without_frames(failure)
     return query
 
 

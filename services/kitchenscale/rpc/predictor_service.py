@@ -5,7 +5,7 @@ import time
 from contextlib import ExitStack
 from typing import Any
 
-from kitchenscale.errors import Failure, InvalidInput, PredictorDown
+from kitchenscale.errors import Failure, InvalidInput, PredictorDown, without_frames
 from kitchenscale.limits import at_most
 from kitchenscale.orchestrator.concurrency import together
 from kitchenscale.predictors.calls import Call, with_margin
@@ -62,7 +62,7 @@ class PredictorService:
         except PredictorDown:
             raise  # the whole call fails, so that the caller tries another replica
         except Failure as failure:
-            output = Output({}, dict.fromkeys(range(len(queries)), failure))
+            output = Output({}, dict.fromkeys(range(len(queries)), without_frames(failure)))
         for index, own in output.failures.items():
             _log(own, next(iter(packed.request_ids[index:]), ""))
         reply.capabilities.extend(self._predictor.running.capabilities)
@@ -80,7 +80,7 @@ class PredictorService:
         except PredictorDown:
             raise
         except Failure as failure:
-            outcome = failure
+            outcome = without_frames(failure)
         if isinstance(outcome, Failure):
             result.error.CopyFrom(error_message(outcome))
             _log(outcome, query.request_id)

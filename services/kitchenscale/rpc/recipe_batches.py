@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from kitchenscale import metrics
-from kitchenscale.errors import STATUSES, Failure, InvalidInput
+from kitchenscale.errors import STATUSES, Failure, InvalidInput, without_frames
 from kitchenscale.limits import at_most
 from kitchenscale.orchestrator.cache import ResultCache
 from kitchenscale.orchestrator.pipeline import Orchestrator
@@ -48,7 +48,7 @@ class Answerer:
             options = options_from(asked.options)
             return Request(recipe_from(asked.recipe, self._limits), options, **asked.task)
         except InvalidInput as failure:
-            return failure
+            return without_frames(failure)
 
     async def answer(
         self, chunk: Sequence[RecipeMessage], replies: Sequence[Result], call: Call
@@ -92,7 +92,7 @@ class Answerer:
         try:
             at_most("the recipe's answer", reply.ByteSize() + ERROR_BYTES, self._limits.message_bytes, "bytes")
         except InvalidInput as failure:
-            return failure
+            return without_frames(failure)
         if self._cache:
             self._cache.put(self._cache.key(request), reply.SerializeToString(), result.model_versions)
         return None

@@ -9,7 +9,7 @@ from typing import Any
 import grpc
 
 from kitchenscale import metrics
-from kitchenscale.errors import Expired, Failure, PredictorDown, failure_for
+from kitchenscale.errors import Expired, Failure, PredictorDown, failure_for, without_frames
 from kitchenscale.model.columns import ANSWERS_OF
 from kitchenscale.model.queries import Query
 from kitchenscale.orchestrator.concurrency import in_chunks, together
@@ -83,6 +83,7 @@ class RemotePredictor:
         try:
             outcomes = await self._exchange(queries, calls)
         except grpc.aio.AioRpcError as error:
+            without_frames(error)
             metrics.PREDICTOR_CALLS.labels(self._task, error.code().name).inc()
             if error.code() is grpc.StatusCode.DEADLINE_EXCEEDED:
                 return  # each ask's own deadline ends it
