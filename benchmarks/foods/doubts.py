@@ -40,7 +40,8 @@ def described(table: FoodTable, recipe: dict[str, Any], index: int, kcal: float)
     spans, grams = np.array([[energy.value, energy.low, energy.high]]), np.array([weight.grams.value])
     figures = figure_features(spans, grams, food.usual, np.array([servings or 0.0]), interval_risk(spans))
     far_off = max(kcal, energy.value) > FAR_RATIO * min(kcal, energy.value) + FAR_KCAL
-    features = text_features(food.found, food.bought.line, food.bought.rate, language)
+    line = food.bought.line
+    features = text_features(food.found, line.type, line.shared, food.bought.rate, language)
     return [int(far_off), ";".join(sorted(features)), *(f"{figure:.2f}" for figure in figures[:, 0])]
 
 

@@ -39,12 +39,12 @@ def labelled(name: str) -> list[dict[str, str]]:
 def name_choices(table: FoodTable) -> Iterator[Choice]:
     """Give the candidates of each labelled name. One is right if the name's words lead from it to the label."""
     for row in labelled("names.csv"):
-        matcher, line = table.matcher(row["language"]), FoodLine(row["name"], row["name"])
-        words = matcher.words_of(line.name)
+        matcher = table.matcher(row["language"])
+        words = matcher.words_of(row["name"])
         clauses = matcher.clauses(words)
         found = matcher.candidates(clauses)
         mentions = [matcher.mention_of(words, clauses, [each]) for each in found]
-        foods = [in_its_form(table, each.entry, line, each, set())[0].id for each in mentions if each.entry]
+        foods = [in_its_form(table, each.entry, None, each, set())[0].id for each in mentions if each.entry]
         options = [dict.fromkeys(features, 1.0) for features in matcher.features(found, clauses)]
         yield Choice(options, [food == row["food"] for food in foods])
 
@@ -54,7 +54,7 @@ def reading_choices(table: FoodTable) -> Iterator[Choice]:
     for row in labelled("readings.csv"):
         line = FoodLine(row["name"], row["name"], row["unit"], float(row["amount"]))
         mention, lead = table.mention(line.name, row["language"]), set(row["container"].split())
-        entry = in_its_form(table, mention.entry or table.unknown, line, mention, lead)[0]
+        entry = in_its_form(table, mention.entry or table.unknown, line.type, mention, lead)[0]
         others = list(readings(entry, line, mention, lead))
         options = [{}, *(dict.fromkeys(features, 1.0) for _, features in others)]
         yield Choice(options, [food == row["food"] for food in (entry.id, *(food for food, _ in others))])

@@ -41,9 +41,10 @@ def main(corpus: Sequence[Path], every: int) -> None:
             if (text, language) not in found:
                 (line,) = food_lines([text], language)
                 bought = line_food(table, line, language).bought if line and line.unit else None
-                found[text, language] = bought and (
-                    [bought.food.entry.id, CATEGORY + bought.food.entry.category.name],
-                    math.log(bought.grams),
+                found[text, language] = (
+                    ([bought.food.entry.id, CATEGORY + bought.food.entry.category.name], math.log(bought.grams))
+                    if bought
+                    else None
                 )
             keys, grams = found[text, language] or ([], 0)
             for key in filter(None, keys):

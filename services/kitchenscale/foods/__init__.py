@@ -1,7 +1,7 @@
 """From a line to its food, grams and nutrition. docs/foods.md gives the method and the rules."""
 
 from kitchenscale.foods.converting import by_volume, by_weight, convert
-from kitchenscale.foods.line_foods import LineFood, line_food
+from kitchenscale.foods.line_foods import LineFood, foods_of_lines, line_food
 from kitchenscale.foods.loading import load_table
 from kitchenscale.foods.matching import MATCHES
 from kitchenscale.foods.recipes import FoodLine, FoodRecipe, WeighedRecipe
@@ -20,6 +20,7 @@ __all__ = [
     "by_volume",
     "by_weight",
     "convert",
+    "foods_of_lines",
     "line_food",
     "load_table",
     "search",

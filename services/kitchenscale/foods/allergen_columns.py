@@ -29,7 +29,7 @@ def _spelt(mask: int) -> _Spelt:
     contains, may_contain, unknown = allergens.layers(mask)
 
     def names(bits: int, among: Sequence[str]) -> tuple[str, ...]:
-        return tuple(name for name in among if BITS[name] & bits)
+        return tuple([name for name in among if BITS[name] & bits])
 
     return _Spelt(
         contains=names(contains, EU_ALLERGENS),
@@ -53,7 +53,7 @@ def allergen_columns(masks: Sequence[int]) -> Table:
     """Give the `allergens`, `origin` and `diets` columns of lines, or of anything else that has a mask."""
     spelt = list(map(_spelt, masks))
     fields = dict(zip(_Spelt._fields, zip(*spelt, strict=True) if spelt else [()] * len(_Spelt._fields), strict=True))
-    lists = {name: _repeated(fields[name]) for name in ("contains", "may_contain", "us_contains", "us_may_contain")}
+    lists = {name: repeated(fields[name]) for name in ("contains", "may_contain", "us_contains", "us_may_contain")}
     columns: Table = {"allergens": lists | {"unknown": list(fields["unknown"])}}
     return columns | {name: list(fields[name]) for name in ("origin", "diets")}
 
@@ -76,14 +76,15 @@ def recipe_allergen_columns(masks: list[int], indexes: list[int], counts: list[i
     every = [lines for own in sources for lines in own.values()]
     of_sources = {
         "allergen": list(chain.from_iterable(sources)),
-        "contains": _repeated([certain for certain, _ in every]),
-        "may_contain": _repeated([possible for _, possible in every]),
+        "contains": repeated([certain for certain, _ in every]),
+        "may_contain": repeated([possible for _, possible in every]),
     }
     return allergen_columns(totals) | {
         "allergen_sources": Repeated(list(map(len, sources)), of_sources),
-        "unknown_allergen_lines": _repeated(unknown),
+        "unknown_allergen_lines": repeated(unknown),
     }
 
 
-def _repeated(rows: Sequence[Sequence[object]]) -> Repeated:
+def repeated(rows: Sequence[Sequence[object]]) -> Repeated:
+    """Give the column that has these lists as its rows."""
     return Repeated(list(map(len, rows)), list(chain.from_iterable(rows)))

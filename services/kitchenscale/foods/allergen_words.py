@@ -5,7 +5,7 @@ does not. Each language's words are in its allergens.toml.
 """
 
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from enum import Enum, auto
 from functools import cache
 from itertools import compress
@@ -29,6 +29,9 @@ class Role(Enum):
     OTHER = auto()  # "for frying the chicken", "not almond"
 
 
+_PART, _CHOICE, _OTHER = Role
+
+
 class Meaning(NamedTuple):
     """What a word or phrase says. The first four are the bits of terms."""
 
@@ -38,11 +41,10 @@ class Meaning(NamedTuple):
     replaces: int = 0  # in the noun that it describes: the "coconut" of "coconut milk"
     opens: Role | None = None
     ordinary: bool = False  # the "regular" of "regular or gluten-free flour"
+    mask: int = 0  # of the first two
 
 
-class Clause(NamedTuple):
-    role: Role
-    words: list[Meaning]
+Clause = tuple[Role, list[Meaning]]
 
 
 class Said(NamedTuple):
@@ -81,6 +83,10 @@ class AllergenWords:
             self._meanings |= dict.fromkeys(self._add(data[role.name.lower()]), Meaning(opens=role))
         self._meanings |= {word: self._meanings[word]._replace(ordinary=True) for word in self._add(data["ordinary"])}
         self._add(data["harmless"])
+        self._meanings = {
+            word: each._replace(mask=allergens.mask_of(*each[:2])) for word, each in self._meanings.items()
+        }
+        self._freeing = frozenset(word for word, each in self._meanings.items() if each.free_of or each.ordinary)
         telling = (word for word, each in self._meanings.items() if each.contains or each.may_contain or each.free_of)
         self._openings = frozenset(word.split()[0] for word in telling)
         self._tags: dict[str, list[str]] = {
@@ -108,52 +114,59 @@ class AllergenWords:
         """Find what the stems of a line's name say of allergens."""
         if self._openings.isdisjoint(stems) and not self._vocabulary.compounds:
             return NOTHING_SAID
-        clauses = self._clauses(stems)
-        every = [word for clause in clauses for word in clause.words]
-        either = any(word.ordinary for word in every) and any(clause.role is Role.CHOICE for clause in clauses)
-        mask, free = 0, 0 if either else _freedom_of_food(clauses)
-        for place, clause in enumerate(clauses):
-            if clause.role is not Role.OTHER:
-                own = allergens.union(word.free_of for word in clause.words)
-                named = self._named(clause.words, 0 if either else own | (0 if place else free))
-                mask |= allergens.as_possible(named) if clause.role is Role.CHOICE else named
+        words = self._words(stems)
+        clauses = self._clauses(words)
+        mask = free = 0
+        claimed = not self._freeing.isdisjoint(words)
+        if claimed:
+            ordinary = any(word.ordinary for _, own in clauses for word in own)
+            claimed = not (ordinary and any(role is _CHOICE for role, _ in clauses))
+            free = _freedom_of_food(clauses) if claimed else 0
+        for place, (role, own) in enumerate(clauses):
+            if role is not _OTHER:
+                absent = allergens.union(word.free_of for word in own) | (0 if place else free) if claimed else 0
+                named = self._named(own, absent)
+                mask |= allergens.as_possible(named) if role is _CHOICE else named
         return Said(mask, free)
 
     def _named(self, words: list[Meaning], free: int) -> int:
         """Give the mask of one clause's words."""
-        contains = may_contain = 0
-        describing = _NOTHING
+        mask, absent = 0, free
         for word in words if self._vocabulary.head_last else reversed(words):
-            absent = allergens.with_implying(free | describing.replaces)
-            contains |= word.contains & ~absent
-            may_contain |= word.may_contain & ~absent
-            describing = word
-        return allergens.mask_of(contains, may_contain)
+            if absent and word.mask:
+                kept = ~allergens.with_implying(absent)
+                mask |= allergens.mask_of(word.contains & kept, word.may_contain & kept)
+            else:
+                mask |= word.mask
+            absent = free | word.replaces
+        return mask
 
-    def _clauses(self, stems: list[str]) -> list[Clause]:
-        clauses = [Clause(Role.PART, [])]
-        lasting = [Role.PART]  # the role that a comma returns to, outside brackets and within each
-        for word in self._words(stems):
+    def _clauses(self, words: list[str]) -> list[Clause]:
+        own: list[Meaning] = []
+        clauses = [(_PART, own)]
+        lasting = [_PART]  # the role that a comma returns to, outside brackets and within each
+        for word in words:
             meaning = self._meanings.get(word, _NOTHING)
             if word == OPEN:
-                lasting.append(Role.CHOICE)
+                lasting.append(_CHOICE)
             elif word == CLOSE:
                 lasting = lasting[:-1] or lasting
-            elif meaning.opens is Role.CHOICE:
-                lasting[-1] = Role.CHOICE
-            elif word != COMMA and not meaning.opens:
-                clauses[-1].words.append(meaning)
+            elif meaning.opens is _CHOICE:
+                lasting[-1] = _CHOICE
+            elif word != COMMA and meaning.opens is None:
+                own.append(meaning)
                 continue
-            other = meaning.opens is Role.OTHER or (meaning.opens and clauses[-1].role is Role.OTHER)
-            clauses.append(Clause(Role.OTHER if other else lasting[-1], []))
-        return [clause for clause in clauses if clause.words]
+            other = meaning.opens is _OTHER or (meaning.opens is not None and clauses[-1][0] is _OTHER)
+            clauses.append((_OTHER if other else lasting[-1], own := []))
+        return [clause for clause in clauses if clause[1]]
 
-    def _words(self, stems: list[str]) -> Iterator[str]:
-        for word in replace_phrases(self._phrases, stems):
-            if self._vocabulary.compounds and word not in self._meanings:
-                yield from self._parts(word) or (word,)
-            elif word not in self._ignored:
-                yield word
+    def _words(self, stems: list[str]) -> list[str]:
+        words = replace_phrases(self._phrases, stems)
+        if not self._ignored.isdisjoint(words):
+            words = [word for word in words if word not in self._ignored]
+        if not self._vocabulary.compounds:
+            return words
+        return [part for word in words for part in (word not in self._meanings and self._parts(word)) or (word,)]
 
     def _parts(self, word: str) -> list[str]:
         """Find the known words within a compound, the longest first: "Mandelmilch" is "Mandel" and "Milch"."""
@@ -168,12 +181,12 @@ class AllergenWords:
 
 def _freedom_of_food(clauses: list[Clause]) -> int:
     """Give what the food's own clause says that it is free of, or a clause that says nothing else: "oats (vegan)"."""
-    bare = [clause.role is not Role.OTHER and all(word.free_of for word in clause.words) for clause in clauses]
+    bare = [role is not _OTHER and all(word.free_of for word in words) for role, words in clauses]
     own = bare.index(False) if False in bare else len(clauses)
-    claims = [clause for clause in clauses[: own + 1] if clause.role is Role.PART]
-    if not any(clause.role is Role.OTHER for clause in clauses[own:]):  # unlike "flour (gluten-free if you like)"
+    claims = [clause for clause in clauses[: own + 1] if clause[0] is _PART]
+    if not any(role is _OTHER for role, _ in clauses[own:]):  # unlike "flour (gluten-free if you like)"
         claims += compress(clauses, bare)
-    return allergens.with_implying(allergens.union(word.free_of for clause in claims for word in clause.words))
+    return allergens.with_implying(allergens.union(word.free_of for _, words in claims for word in words))
 
 
 @cache

@@ -27,7 +27,10 @@ NO_METHOD = -1  # the recipe gives no sign of whether it is cooked; as an index,
 _FOODS = [(re.compile(kind["foods"]), kind.get("least_kcal", 0)) for kind in _KINDS.values()]
 _IS_LIQUID = np.array([kind.get("liquid", False) for kind in _KINDS.values()])
 _LIQUID_LEFT = np.array([*_DATA["liquid_left"].values(), 1.0])
-_NEEDS = np.array([METHODS.index(kind.get("needs", "raw")) for kind in _KINDS.values()])
+# By kind: whether it is solid, whether it must be boiled, and whether it must be cooked in some way.
+_NEEDS = np.array(
+    [~_IS_LIQUID, *([kind.get("needs") == way for kind in _KINDS.values()] for way in ("boiled", "cooked"))]
+)
 
 # Standard deviations, each as a share of what it names.
 _SPREAD_OF_LOSS = 0.45  # what solid foods lose
@@ -44,7 +47,9 @@ def _by_method(field: str, default: float) -> Floats:
     )
 
 
-_WEIGHTS = _by_method("weight", 1.0)
+_CHANGES = _by_method("weight", 1.0) - 1
+# By kind and method, for each gram: itself, how much of it is liquid, what it loses, and what it soaks up.
+_PARTS = np.array(np.broadcast_arrays(1, _IS_LIQUID[:, None], np.maximum(-_CHANGES, 0), np.maximum(_CHANGES, 0)))
 
 
 def kind_of(category: str, food_id: str, kcal: float) -> int:
@@ -84,9 +89,9 @@ def with_implied(methods: Indexes, kinds: Indexes, eaten: Floats, recipes: Index
 
     `methods` has an item for each recipe, and the other arrays one for each line; `recipes` is the line's recipe.
     """
-    needs, size = _NEEDS[kinds], len(methods)
-    whole = np.bincount(recipes, eaten * ~_IS_LIQUID[kinds], size)
-    dry, raw = (np.bincount(recipes, eaten * (needs == way), size) for way in (BOILED, COOKED))
+    if ((methods != NO_METHOD) & (methods != RAW)).all():
+        return methods
+    whole, dry, raw = (np.bincount(recipes, each, len(methods)) for each in _NEEDS[:, kinds] * eaten)
     implied = np.where(dry > raw, BOILED, COOKED)
     return np.where(((methods == NO_METHOD) | (methods == RAW)) & (dry + raw > whole / 5), implied, methods)
 
@@ -97,13 +102,8 @@ def cooked_weights(methods: Indexes, kinds: Indexes, eaten: Floats, recipes: Ind
     Solid foods lose water, which stays in a dish that is boiled. Part of the liquid boils away. Dry foods soak up
     their share of water even if the recipe lists none.
     """
-
-    def total(grams: Floats) -> Floats:
-        return np.bincount(recipes, grams, len(methods)).astype(float)
-
-    change = eaten * (_WEIGHTS[kinds, methods[recipes]] - 1)
-    whole, poured = total(eaten), total(eaten * _IS_LIQUID[kinds])
-    lost, soaked_up = total(np.maximum(-change, 0)), total(np.maximum(change, 0))
+    parts = _PARTS[:, kinds, methods[recipes]] * eaten
+    whole, poured, lost, soaked_up = (np.bincount(recipes, each, len(methods)) for each in parts)
     liquid = poured + lost * ((methods == BOILED) & (poured > lost))
     left = liquid * _LIQUID_LEFT[methods]
     cooked = whole - poured - lost + np.maximum(left, soaked_up)

@@ -6,6 +6,7 @@ that. The features of a line's text are scored once, by `line_risk`. Those of it
 
 import math
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,6 @@ from kitchenscale.foods.entries import PLAIN
 from kitchenscale.foods.grams import LOST_GRAMS, Rate
 from kitchenscale.foods.identifying import Identified
 from kitchenscale.foods.names import FALLBACK
-from kitchenscale.foods.recipes import FoodLine
 from kitchenscale.foods.terms import CHANGES, HARMLESS, KIND, ROUGH_VOLUMES, TERM_EFFECTS
 from kitchenscale.foods.totals import Z80, Spans
 from kitchenscale.foods.usual import Usual, is_common
@@ -35,6 +35,7 @@ _WORTH_SAYING = 0.45  # of the log odds
 _CLOSE = 0.9  # the name model's probability, below which another food is nearly as likely
 _CLOSE_ODDS = -2.5  # likewise, as the log odds of another reading
 _UNUSUAL = 1.5  # standard deviations from a food's usual grams
+_BOTH_WAYS = np.array([[1.0], [-1.0]])
 _MOVES_A_RECIPE = 0.1  # of its energy
 _LEAST_RISK = 0.001
 _KCAL_FLOOR = 10  # added to energies, so that an interval from zero has a ratio
@@ -49,8 +50,8 @@ class Risk(NamedTuple):
     ruled_out: tuple[str, ...] = ()  # the reasons for which no threshold makes it sure
 
 
-def text_features(food: Identified, line: FoodLine, rate: Rate, language: str) -> list[str]:
-    """Describe to the model how a line's food and its weight were found."""
+def text_features(food: Identified, kind: str | None, shared: bool, rate: Rate, language: str) -> list[str]:
+    """Describe to the model how a line's food and its weight were found. `kind` is its amount's type."""
     entry, mention = food.entry, food.mention
     features = ["line", f"basis {'weight' if rate.basis == 'author' else rate.basis}"]
     if language != ENGLISH:
@@ -59,7 +60,7 @@ def text_features(food: Identified, line: FoodLine, rate: Rate, language: str) -
         features.append("rough")
     elif rate.basis == "portion" and rate.portion != PLAIN:
         features.append("basis pack" if rate.portion in ("package", "can", "jar", "bottle") else "basis cut")
-    if line.shared:
+    if shared:
         features.append("shared")
     if food.match == "pinned":
         return features
@@ -69,19 +70,24 @@ def text_features(food: Identified, line: FoodLine, rate: Rate, language: str) -
         features.append("rare")
     if mention.mark == FALLBACK:
         features.append("fallback")
-    if food.leftover:
-        grave = (word for word in food.leftover if word.effect != HARMLESS and word.effect != KIND)
-        features += {f"leftover {word.effect}" for word in grave}
-        if line.type == COUNT and any(word.word not in TERM_EFFECTS for word in food.leftover):
-            features.append("leftover of a count")  # it may say what is counted: "1 cone piloncillo"
-        if any(word.last and word.word not in TERM_EFFECTS for word in food.leftover):
-            features.append("leftover last")  # it may be the noun: "almond pulp"
-            features += ["leftover unknown and last"] * ("leftover unknown" in features)
+    said = set()
+    for word, effect, last in food.leftover:
+        if effect != HARMLESS and effect != KIND:
+            said.add(f"leftover {effect}")
+        if word not in TERM_EFFECTS:
+            if kind == COUNT:
+                said.add("leftover of a count")  # it may say what is counted: "1 cone piloncillo"
+            if last:
+                said.add("leftover last")  # it may be the noun: "almond pulp"
+    if said:
+        features += sorted(said)
+        if "leftover last" in said and "leftover unknown" in said:
+            features.append("leftover unknown and last")
     if mention.certainty < _CLOSE:
         features.append("close")
     if food.rival and food.rival.log_odds > _CLOSE_ODDS:
         features.append("rival")
-    if any(_differ(entry.per_100g[0], other.per_100g[0]) for other in mention.also):
+    if mention.also and any(_differ(entry.per_100g[0], other.per_100g[0]) for other in mention.also):
         features.append("choice")
     return features
 
@@ -90,18 +96,23 @@ def _differ(kcal: float, other: float) -> bool:
     return max(kcal, other) > FAR_RATIO * min(kcal, other) + FAR_KCAL
 
 
-def line_risk(food: Identified, line: FoodLine, rate: Rate | None, readable: bool, language: str) -> Risk:
+def line_risk(food: Identified, kind: str | None, shared: bool, rate: Rate | None, language: str) -> Risk:
     """Score a line's text. `rate` is None if it has no weight at all."""
     ruled_out: tuple[str, ...] = ("unknown_food",) if food.match == "unknown" else ()
-    if not readable or rate is LOST_GRAMS:
+    if kind is None or rate is LOST_GRAMS:
         ruled_out += ("unreadable_amount",)
-    if food.match != "pinned" and any(word.effect == CHANGES for word in food.leftover):
+    if food.leftover and CHANGES in [word.effect for word in food.leftover]:
         ruled_out += ("unexplained_words",)  # its sugar or its salt is wrong, even if its energy is not far off
     if rate is None or food.match == "unknown":
         return Risk(math.inf, (), ruled_out)
-    weights, features = weights_of("doubt"), text_features(food, line, rate, language)
+    return _scored(ruled_out, *text_features(food, kind or COUNT, shared, rate, language))
+
+
+@cache  # a few hundred sets of features ever occur
+def _scored(ruled_out: tuple[str, ...], *features: str) -> Risk:
+    weights = weights_of("doubt")
     telling = [_REASON_OF.get(feature.partition(" ")[0]) for feature in features if weights[feature] > _WORTH_SAYING]
-    return Risk(weights.score(features), tuple(dict.fromkeys(filter(None, telling))) if telling else (), ruled_out)
+    return Risk(weights.score(features), tuple(dict.fromkeys(filter(None, telling))), ruled_out)
 
 
 def interval_risk(kcal: Spans, slack: NDArray[np.float64] | float = FAR_KCAL) -> NDArray[np.float64]:
@@ -109,7 +120,8 @@ def interval_risk(kcal: Spans, slack: NDArray[np.float64] | float = FAR_KCAL) ->
     value, low, high = (kcal + _KCAL_FLOOR).T
     room = np.array([FAR_RATIO * (value + slack) / value, value / np.maximum((value - slack) / FAR_RATIO, 1e-9)])
     spreads = np.maximum(np.log([high / value, value / low]) / Z80, 1e-3)
-    risk: NDArray[np.float64] = (1 / (1 + np.exp(np.minimum(_LOGISTIC * np.log(room) / spreads, 50)))).sum(axis=0)
+    above, below = 1 / (1 + np.exp(np.minimum(_LOGISTIC * np.log(room) / spreads, 50)))
+    risk: NDArray[np.float64] = above + below
     return risk
 
 
@@ -118,8 +130,10 @@ def figure_features(
 ) -> NDArray[np.float64]:
     """Give each line's FIGURES, as rows. `servings` are 0 where they are unknown."""
     surprise = usual.surprise(grams, servings)
-    return np.array([np.log1p(kcal[:, 0] / FAR_KCAL), np.log1p(grams / FAR_KCAL), np.log(risk + _LEAST_RISK),
-                     np.clip(surprise - _UNUSUAL, 0, 4), np.clip(-surprise - _UNUSUAL, 0, 4)])  # fmt: skip
+    excesses = np.minimum(np.maximum(surprise * _BOTH_WAYS - _UNUSUAL, 0), 4)
+    return np.array(
+        [np.log1p(kcal[:, 0] / FAR_KCAL), np.log1p(grams / FAR_KCAL), np.log(risk + _LEAST_RISK), *excesses]
+    )
 
 
 class Verdicts(NamedTuple):
@@ -148,7 +162,7 @@ def judge(
     figures = figure_features(kcal, grams, usual, servings, np.where(estimated, 0, risk))
     evidence = np.array([weights[feature] for feature in FIGURES])[:, None] * figures
     probability = (1 - estimated * risk) / (1 + np.exp(np.minimum(log_odds + evidence.sum(axis=0), 50)))
-    return Verdicts(probability, risk, evidence[-2:].sum(axis=0) > _WORTH_SAYING)
+    return Verdicts(probability, risk, evidence[-2] + evidence[-1] > _WORTH_SAYING)
 
 
 def reasons(risks: Sequence[Risk], unusual: bool, wide: bool, estimated: bool, rule: str) -> list[str]:

@@ -1,7 +1,8 @@
 """The rules for how much of a line is eaten."""
 
+import math
 from collections.abc import Collection
-from functools import lru_cache
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from kitchenscale.foods.entries import PLAIN, FoodEntry
@@ -23,7 +24,8 @@ class Share(NamedTuple):
     high: float
 
 
-class Bought(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Bought:
     """A line with its food and its grams as bought."""
 
     line: FoodLine
@@ -32,7 +34,7 @@ class Bought(NamedTuple):
     grams: float
 
 
-_ALL = Share("all", 1, 1, 1)
+ALL = Share("all", 1, 1, 1)
 _DISCARDED = Share("discarded", 0, 0, 0)
 _TO_SERVE = Share("to_serve", 0, 0, 1)
 _MARINADE = Share("marinade", 0.5, 0.2, 1)
@@ -55,7 +57,7 @@ _LARGEST_AROMATIC = 350  # g
 _FRYING_FATS = ("lard", "shortening", "ghee", "dripping", "duck-fat")
 _PLAIN_OILS = ("vegetable-oil", "canola-oil", "sunflower-oil", "corn-oil", "peanut-oil")
 SALTS = ("salt", "kosher-salt", "flaky-salt")
-_DOUBTFUL = ("oil", "fat", "spice")  # may be left behind though the line does not say so
+_PURPOSES = frozenset(PURPOSES)
 _MARINATED = ("meat", "fish", "shellfish", "pulse")
 _NEVER_IN_A_BATH = (*_MARINATED, "cured meat", "pasta", "grain", "bread", "dough", "egg", "cheese", "flour", "biscuit")
 _SOAKED_TOO = ("vegetable", "greens", "fruit")  # these may be what is soaked, or flavour the bath
@@ -77,41 +79,52 @@ _ALREADY_TRIMMED = frozenset(("peeled", "boneless", "fillet", "chopped", "sliced
                               "floret", "frozen", "meat", "cube", "chunk"))  # fmt: skip
 
 
-def _edible(line: FoodLine, food: Identified, rate: Rate) -> Share:
+def edible_share(food: Identified, kind: str | None, rate: Rate) -> Share:
     """What is left of the food itself. A volume is of food that is ready to use."""
-    entry, mention, kind, portion = food.entry, food.mention, line.type, rate.portion
+    entry, mention, portion = food.entry, food.mention, rate.portion
     if entry.edible_share == 0:
         return _DISCARDED
     if kind == VOLUME:
-        return _ALL
-    if entry.drained_share < 1 and _in_its_liquid(line, food):
+        return ALL
+    if entry.drained_share < 1 and _in_its_liquid(food, kind):
         return _about("drained", entry.drained_share)
     if entry.category.name == "fish" and portion == "whole":
         return _about("trimmed", _FLESH_OF_A_FISH)
     if entry.edible_share == 1 or "boneless" in mention.words:
-        return _ALL
+        return ALL
     if kind == WEIGHT and not _ALREADY_TRIMMED.isdisjoint(mention.near):
-        return _ALL
+        return ALL
     if kind == COUNT and portion != PLAIN and portion not in WHOLES and portion not in PACKS:
-        return _ALL
+        return ALL
     return _about("trimmed", entry.edible_share)
 
 
-def _in_its_liquid(line: FoodLine, food: Identified) -> bool:
+def _in_its_liquid(food: Identified, kind: str | None) -> bool:
     if "drained" in food.mention.near:  # "200 g drained beans" were weighed without it
         return False
-    return line.type == COUNT or not (food.mention.words | food.lead).isdisjoint(("can", "canned", "jar", "drained"))
+    return kind == COUNT or not (food.mention.words | food.lead).isdisjoint(("can", "canned", "jar", "drained"))
 
 
-@lru_cache(256)
 def _about(rule: str, share: float) -> Share:
     doubt = 0.3 * min(share, 1 - share)
     return Share(rule, share, share - doubt, share + doubt)
 
 
+def left_behind_from(food: Identified) -> float:
+    """Give the grams from which `eaten_share` may find a use for a line that has no heading and no use of its own."""
+    entry = food.entry
+    if entry.category.name in ("pulse", "grain") or entry.id == "cooking-spray":
+        return 0
+    if not _PURPOSES.isdisjoint(food.mention.words):
+        return 0
+    if entry.category.name == "oil" or entry.id in _FRYING_FATS:
+        return _DEEP_OIL
+    return _LEAST_BRINE_SALT if entry.id in SALTS else math.inf
+
+
 def eaten_share(bought: Bought, lines: Collection[Bought], recipe: FoodRecipe) -> Share:
     """The edible share, less what the line's use in this recipe leaves behind."""
-    edible = _edible(bought.line, bought.food, bought.rate)
+    edible = edible_share(bought.food, bought.line.type, bought.rate)
     used = _by_use(bought, lines, recipe) if edible.value else None
     if used is None:
         return edible
@@ -125,8 +138,6 @@ def _by_use(bought: Bought, lines: Collection[Bought], recipe: FoodRecipe) -> Sh
         return share
     if category in ("pulse", "grain") and vocabulary_of(recipe.language).shows("pie_weights", line.line):
         return _DISCARDED
-    if not (line.heading or category in _DOUBTFUL) and said.isdisjoint(PURPOSES):
-        return None
     if entry.id == "cooking-spray" and bought.grams > _SPRAYED[-1] and (line.estimated or line.type == COUNT):
         return Share("coating", *(grams / bought.grams for grams in _SPRAYED))
     if (category == "oil" or entry.id in _FRYING_FATS) and (taken_up := _frying(bought, lines, recipe)):

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from kitchenscale.foods.allergens import UNKNOWN_ALLERGENS
 from kitchenscale.foods.composition import UNKNOWN_COMPOSITION, Composition
@@ -14,7 +13,8 @@ CUP = UNITS["cup"].size  # ml
 PLAIN = ""  # the key of a density with no preparation, or of a piece with no further name
 
 
-class Category(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Category:
     """A kind of food, and what holds for its foods where their own rows are silent.
 
     A spread is the standard deviation of a figure's natural logarithm.

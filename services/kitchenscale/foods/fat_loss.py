@@ -1,6 +1,5 @@
 """The fat that melts out of raw meat, and is poured off or left on the plate."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from kitchenscale.foods.composition import Composition, with_figures
@@ -20,7 +19,6 @@ class Rendered(NamedTuple):
     composition: Composition  # of what is left
 
 
-@lru_cache(1024)
 def rendered(entry: FoodEntry) -> Rendered | None:
     """What is left of a fat meat. None for other foods, and for any whose figures are the user's own."""
     raw = entry.id in _RAW_CURED or (entry.category.name == "meat" and not entry.id.startswith(_COOKED))

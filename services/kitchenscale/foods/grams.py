@@ -39,6 +39,8 @@ _TOO_MANY_PACKS = 6
 _SERVED_IN_PIECES = ("bread", "biscuit", "dish")  # a "piece" of a whole one is a slice
 _NEVER_COUNTED = ("sugar", "fat", "oil", "flour", "milk", "water", "syrup")
 _CHANGE_A_CUP = frozenset((*PREPARATIONS, *FILLS, "leaf"))
+_PACKED = frozenset(("packed",))  # it is true wherever it stands
+_SIZES = frozenset(SIZES)
 _DOUBT = {"spelling": 0.15, "category": 0.15}  # added when the food itself is in doubt
 
 
@@ -56,20 +58,21 @@ _A_GRAM = Rate(1.0, WEIGHED_SPREAD, "weight")
 LOST_GRAMS = Rate(1.0, _ROUGH_SPREAD, "category", "gram")  # for a count that is likelier a weight without its unit
 
 
-def rate_of_line(food: Identified, line: FoodLine, language: str) -> Rate:
-    """The author's own weight wins: "1 cup (120 g) flour"."""
-    rate = rate_of(food, line.type or WEIGHT)
-    if rate.portion == "inch":
+def rate_of_line(food: Identified, line: FoodLine, language: str, usual: Rate | None = None) -> Rate:
+    """Give the food's `usual` rate, unless the line's own numbers say more: "1 cup (120 g) flour", "1 #10 can"."""
+    rate = usual or rate_of(food, line.type or WEIGHT)
+    if rate.portion == PLAIN and line.type == COUNT:
+        if _counts_morsels(food, line):
+            rate = Rate(food.entry.category.pieces["slice"], _PART_SPREAD, "category")
+        elif _lost_its_unit(food, line, rate):
+            rate = LOST_GRAMS
+    elif rate.portion == "inch":
         rate = rate._replace(grams=rate.grams * _inches(line.name, language))
     elif rate.portion == "can" and (numbered := _numbered_can(language).search(fold(line.line))):
         ml = NUMBERED_CANS.get(numbered["number"].replace(" 1/2", ".5"))
         rate = Rate(ml, _CAN_SPREAD, "portion", "can", "can") if ml else rate._replace(spread=_PART_SPREAD)
-    elif line.type == COUNT and rate.portion == PLAIN and _counts_morsels(food, line):
-        rate = Rate(food.entry.category.pieces["slice"], _PART_SPREAD, "category")
     elif rate.portion == "package" and _counts_contents(food, line):
         rate = Rate(food.entry.pieces[PLAIN], _CUT_SPREAD / 2, "portion")
-    elif line.type == COUNT and rate.portion == PLAIN and _lost_its_unit(food, line, rate):
-        rate = LOST_GRAMS
     if rate is _A_GRAM or line.estimated or not line.amount:
         return rate
     second = (line.parts or read_parts(line.line, language)).second
@@ -132,7 +135,7 @@ def _density(food: Identified) -> Rate:
     spread = entry.spreads.get("cup", entry.category.density_spread)
     if own and _CHANGE_A_CUP.isdisjoint(mention.words) and _CHANGE_A_CUP.isdisjoint(food.lead):
         return Rate(entry.cups[PLAIN] / CUP, spread, "density")
-    said = (mention.near | food.lead | (mention.words & {"packed"})) - mention.name
+    said = _CHANGE_A_CUP.intersection((*mention.near, *food.lead, *(mention.words & _PACKED))) - mention.name
     cups = entry.cups if own else {**entry.category.cups, **entry.cups}
     key = _first(PREPARATIONS, said, cups) or _implied_preparation(food)
     grams = cups[key]
@@ -159,9 +162,8 @@ def _implied_preparation(food: Identified) -> str:
 def _piece(food: Identified) -> Rate:
     entry, mention = food.entry, food.mention
     portion = _portion(food)
-    size = _first(
-        SIZES, (mention.near | food.lead | (mention.aside if len(mention.aside) == 1 else set())) - mention.name, SIZES
-    )
+    sizes = _SIZES.intersection((*mention.near, *food.lead, *(mention.aside if len(mention.aside) == 1 else ())))
+    size = _first(SIZES, sizes - mention.name, SIZES)
     scale = SIZES.get(size, 1.0)
     spread = entry.spreads.get(portion, entry.category.piece_spread)
     if portion == PLAIN and size in entry.pieces:
@@ -182,6 +184,8 @@ def _piece(food: Identified) -> Rate:
 def _portion(food: Identified) -> str:
     """What a count counts: the first portion named that has a weight, or else a plain piece."""
     entry, mention = food.entry, food.mention
+    if not (food.lead or mention.portions or "piece" in mention.near or "whole" in mention.words):
+        return PLAIN
     borrowed = entry.category.pieces
     rolled = mention.portions[:1] == ("sheet",)  # the reader takes a "rouleau" of pastry for a pack
     named = [pack for pack in PACKS if pack in food.lead and not rolled] + list(mention.portions)
@@ -209,4 +213,4 @@ def _portion(food: Identified) -> str:
 
 
 def _first(order: Mapping[str, float], said: Set[str], known: Mapping[str, float]) -> str:
-    return next((word for word in order if word in said and word in known), PLAIN)
+    return next(filter(known.__contains__, filter(said.__contains__, order)), PLAIN) if said else PLAIN

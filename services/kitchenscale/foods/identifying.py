@@ -3,6 +3,7 @@
 import re
 from bisect import bisect
 from collections.abc import Iterator, Set
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from kitchenscale.foods.entries import FoodEntry
@@ -32,7 +33,9 @@ from kitchenscale.reading import Parts, fold, read_amount, read_parts, vocabular
 from kitchenscale.reading.grammar import grammar_of
 
 _OPENING_NUMBER = re.compile(r"[\d/., -]{1,12}|\w{1,8} ")
-_FORM_WORDS = frozenset((*WORD_FORMS, *IMPLIED))
+_FORM_WORDS = frozenset((*WORD_FORMS, *IMPLIED, *RULED_OUT))
+_MAY_CHANGE = frozenset((*CHANGED_CATEGORIES, *CHANGED_NUTRIENTS))
+_SQUEEZED = frozenset(("juice", "zest"))  # only that part is eaten
 _NONE: frozenset[str] = frozenset()
 _OF_AMOUNT = frozenset(AMOUNT_FORMS)
 # The steps at which the model tells amounts apart, in ml, g and pieces.
@@ -50,7 +53,8 @@ class Rival(NamedTuple):
     log_odds: float  # against the reading that was taken, so never above 0
 
 
-class Identified(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Identified:
     entry: FoodEntry
     match: str
     mention: FoodMention
@@ -59,50 +63,53 @@ class Identified(NamedTuple):
     rival: Rival | None = None
 
     @property
-    def also(self) -> tuple[FoodEntry, ...]:
+    def also(self) -> list[FoodEntry]:
         """The other foods that the line names: the other choices, and flavours."""
-        return () if self.match == "pinned" else tuple(each for each in self.mention.also if each is not self.entry)
+        return [] if self.match == "pinned" else [each for each in self.mention.also if each is not self.entry]
 
 
 def identify(table: FoodTable, line: FoodLine, language: str) -> Identified:
     """Find a line's food. Raises InvalidInput for a pinned food that the table lacks."""
-    mention = table.mention(line.name, language)
-    lead = _lead(line.parts or read_parts(line.line, language), mention)
+    return identify_by(table, line, table.mention(line.name, language), line.parts or read_parts(line.line, language))
+
+
+def identify_by(table: FoodTable, line: FoodLine, mention: FoodMention, parts: Parts) -> Identified:
+    """Find the food of a line whose name has been looked up. Its amount counts only by its type and `amount_step`."""
+    lead = _NONE
+    if parts.container_key or parts.preparation_keys or parts.size_key:  # the reader may leave them out of the name
+        keys = parts.container_key, parts.size_key, *parts.preparation_keys
+        lead = frozenset(filter(None, map(READERS_KEYS.get, keys))) - mention.words or _NONE
     if line.food_id:
         return Identified(table.pinned(line.food_id), "pinned", mention, lead)
     entry, leftover, rival = mention.entry or table.unknown, mention.leftover, None
     if not (_FORM_WORDS.isdisjoint(mention.words) and _FORM_WORDS.isdisjoint(lead)):
-        entry, leftover = in_its_form(table, entry, line, mention, lead)
-    if "%" in line.line and entry.category.name in _BY_STRENGTH:
+        entry, leftover = in_its_form(table, entry, line.type, mention, lead)
+    if "%" in line.name and entry.category.name in _BY_STRENGTH:
         entry, leftover = _at_its_strength(table, entry, mention, leftover)
     if line.amount and not _OF_AMOUNT.isdisjoint(entry.forms):
-        weights = weights_of("reading")
-        score, other = max((weights.score(features), food) for food, features in readings(entry, line, mention, lead))
+        weights, others = weights_of("reading"), readings(entry, line, mention, lead)
+        score, other = max((weights.score(features), food) for food, features in others)
         entry, loser = (table.entries[other], entry) if score > 0 else (entry, table.entries[other])
         rival = Rival(loser, -abs(score))
     return Identified(entry, match_of(entry, mention), mention, lead, leftover, rival)
 
 
-def _lead(parts: Parts, mention: FoodMention) -> Set[str]:
-    """What the reader found beside the amount, and left out of the name."""
-    if not (parts.container_key or parts.preparation_keys or parts.size_key):
-        return _NONE
-    keys = parts.container_key, parts.size_key, *parts.preparation_keys
-    return {READERS_KEYS[key] for key in keys if key in READERS_KEYS} - mention.words
+def amount_step(line: FoodLine) -> int:
+    """Give the step of a line's amount, among those that the model tells apart."""
+    return bisect(_STEPS[line.type or COUNT], line.amount or 0)
 
 
 def readings(entry: FoodEntry, line: FoodLine, mention: FoodMention, lead: Set[str]) -> Iterator[tuple[str, list[str]]]:
     """Give each other reading of the food, with the features that tell the model for or against it."""
     kind = line.type or COUNT
-    amount = f"{kind} {bisect(_STEPS[kind], line.amount or 0)}"
+    amount = f"{kind} {amount_step(line)}"
     if kind == COUNT and mention.portions:
         amount = "packs" if mention.portions[0] in PACKS else "portions"
     name = " ".join(sorted(mention.name))
     terms = sorted(TERM_EFFECTS.keys() & (mention.words | lead))
-    for form in AMOUNT_FORMS:
-        if form in entry.forms:
-            features = [form, f"{form} {amount}", f"{form} {entry.id} {amount}", f"{form} as {name}"]
-            yield entry.forms[form], features + [f"{form} with {term}" for term in terms]
+    for form in filter(entry.forms.__contains__, AMOUNT_FORMS):
+        features = [form, f"{form} {amount}", f"{form} {entry.id} {amount}", f"{form} as {name}"]
+        yield entry.forms[form], features + [f"{form} with {term}" for term in terms]
 
 
 def match_of(entry: FoodEntry, mention: FoodMention) -> str:
@@ -114,11 +121,11 @@ def match_of(entry: FoodEntry, mention: FoodMention) -> str:
     return "spelling" if mention.misspelt else "name"
 
 
-def is_per_person(food: Identified, line: FoodLine, language: str) -> bool:
-    """Say whether a line's amount is for each diner. That of "4 steaks (one per person)" is for all of them."""
-    if PER_PERSON not in food.mention.words or line.estimated:
+def is_per_person(mention: FoodMention, name: str, language: str) -> bool:
+    """Say whether a stated amount is for each diner. That of "4 steaks (one per person)" is for all of them."""
+    if PER_PERSON not in mention.words:
         return False
-    return not vocabulary_of(language).pattern(r"\d|\b(?:{numbers}|{fractions})").search(fold(line.name))
+    return not vocabulary_of(language).pattern(r"\d|\b(?:{numbers}|{fractions})").search(fold(name))
 
 
 def with_rough_count(table: FoodTable, line: FoodLine, language: str) -> FoodLine:
@@ -139,39 +146,42 @@ def with_rough_count(table: FoodTable, line: FoodLine, language: str) -> FoodLin
 
 
 def in_its_form(
-    table: FoodTable, entry: FoodEntry, line: FoodLine, mention: FoodMention, lead: Set[str]
+    table: FoodTable, entry: FoodEntry, kind: str | None, mention: FoodMention, lead: Set[str]
 ) -> tuple[FoodEntry, tuple[Leftover, ...]]:
     """Follow the forms that the line's words ask for. A word that finds none is grave if it would change the food."""
-    said = {*mention.near, *mention.aside, *lead}
-    if line.type == COUNT:  # "2 lemons, juiced" are bought whole, and only the juice is eaten
-        said |= mention.words & ({"zest"} if set(mention.portions).intersection(PACKS) else {"juice", "zest"})
-    elif line.type == VOLUME and entry.category.name == "meat":  # nobody measures raw meat in cups
+    said = _FORM_WORDS.intersection((*mention.near, *mention.aside, *lead))
+    if kind == COUNT and not _SQUEEZED.isdisjoint(mention.words):  # "2 lemons, juiced" are bought whole
+        said |= mention.words & ({"zest"} if set(mention.portions).intersection(PACKS) else _SQUEEZED)
+    elif kind == VOLUME and entry.category.name == "meat":  # nobody measures raw meat in cups
         said |= mention.words & {"cooked"}
     asked = {word: word for word in said - mention.name}  # each form, and the word that asks for it
-    for word in sorted(said & IMPLIED.keys()):
+    for word in sorted(filter(IMPLIED.__contains__, said)):
         if word not in entry.forms:
             asked = dict.fromkeys(IMPLIED[word], word) | asked
-    for word in said & RULED_OUT.keys():
-        asked = {form: by for form, by in asked.items() if form not in RULED_OUT[word]}
-    used = set()
-    for form in WORD_FORMS:
-        if form in asked and form in entry.forms:
-            entry = table.entries[entry.forms[form]]
-            used.add(asked[form])
+    for word in filter(RULED_OUT.__contains__, said):
+        for form in RULED_OUT[word]:
+            asked.pop(form, None)
+    used, leftover = set(), mention.leftover
+    if not entry.forms.keys().isdisjoint(asked):
+        for form in filter(asked.__contains__, WORD_FORMS):
+            if form in entry.forms:
+                entry = table.entries[entry.forms[form]]
+                used.add(asked[form])
+        leftover = tuple([each for each in leftover if each.word not in used])
+    if _MAY_CHANGE.isdisjoint(mention.words):
+        return entry, leftover
     return entry, tuple(
-        each._replace(effect=CHANGES) if _would_change(each.word, entry) else each
-        for each in mention.leftover
-        if each.word not in used
+        [each._replace(effect=CHANGES) if _would_change(each.word, entry) else each for each in leftover]
     )
 
 
 def _would_change(word: str, entry: FoodEntry) -> bool:
-    if word.replace("_", "-") in entry.id:  # the food is that form already
+    if word not in _MAY_CHANGE or word.replace("_", "-") in entry.id:  # the food may be that form already
         return False
     if word in CHANGED_NUTRIENTS:
         nutrient, least = CHANGED_NUTRIENTS[word]
         return entry.category.name != "oil" and entry.per_100g[PLACES[nutrient]] > least
-    return entry.category.name in CHANGED_CATEGORIES.get(word, ())
+    return entry.category.name in CHANGED_CATEGORIES[word]
 
 
 def _at_its_strength(

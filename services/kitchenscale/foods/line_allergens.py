@@ -15,7 +15,7 @@ def allergens_of(found: Identified) -> int:
         return mask | allergens.as_possible(said.mask)
     if found.entry.allergens_stated and found.match != "spelling" and found.mention.words == found.mention.name:
         return mask
-    for other in found.also:
+    for other in found.mention.also and found.also:
         mask |= allergens.as_possible(other.allergens)
     return said.applied_to(allergens.in_doubt(mask) if _is_in_doubt(found) else mask)
 
@@ -24,7 +24,9 @@ def _is_in_doubt(found: Identified) -> bool:
     mention = found.mention
     if mention.misspelt or mention.mark == STAND_IN or mention.certainty < _LEAST_CERTAINTY:
         return True
-    return any(each.effect == UNKNOWN or (each.effect == CHANGES and _adds(each.word)) for each in found.leftover)
+    return bool(
+        [word for word, effect, _ in found.leftover if effect == UNKNOWN or (effect == CHANGES and _adds(word))]
+    )
 
 
 def _adds(word: str) -> bool:

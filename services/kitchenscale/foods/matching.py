@@ -3,7 +3,9 @@
 Each of the table's names that the words hold is a candidate. A linear model scores the candidates, and the best wins.
 """
 
+import math
 from collections.abc import Iterable, Sequence, Set
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from kitchenscale.foods.allergen_words import NOTHING_SAID, Said
@@ -56,11 +58,11 @@ class Leftover(NamedTuple):
     last: bool = False  # it stands where the noun should, as "nugget" would in "chicken nugget"
 
 
-class FoodMention(NamedTuple):
+@dataclass(slots=True, eq=False)
+class FoodMention:
     """What a name says. Its words are as `FoodWords` reduces them."""
 
     entry: FoodEntry | None
-    misspelt: bool
     mark: str  # of the table's name
     label: str  # what is named, if a shop sells it under another name than the food's
     name: frozenset[str]  # the words that named the food
@@ -71,15 +73,17 @@ class FoodMention(NamedTuple):
     leftover: tuple[Leftover, ...] = ()  # the words of `near` and `aside` that did not name it, and any grave one
     also: tuple[FoodEntry, ...] = ()  # the other foods that it names, likeliest first: choices and flavours
     certainty: float = 1.0  # the model's probability for this food among the candidates
+    goes_on: bool = False  # a further food may follow a comma or a joining word
+    misspelt: bool = False
     allergens: Said = NOTHING_SAID  # what its words say of them
 
 
-class Clause(NamedTuple):
-    words: list[str]  # with the food's noun last
-    opener: str  # the comma, bracket or word that it follows
+Clause = tuple[list[str], str]
+"""Its words, with the food's noun last, and the comma, bracket or word that it follows."""
 
 
-class Candidate(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Candidate:
     name: FoodName
     place: int  # of the clause that has its noun
     at: int  # of the noun in that clause
@@ -102,6 +106,11 @@ class Matcher:
             self._add(food_id, known.entries[food_id].names, False)
         self.names.parts.update(() if borrowed else _PARTS)
         self.names.parts.update(stem for stem, phrases in vocabulary.phrases.items() if phrases[-1][1] in _PARTS)
+        # What a further food may follow. Only in English does every joining word open a clause.
+        self._joining = {COMMA, LINK, "more", AND, *([""] if borrowed else [])}
+        self._no_foods = frozenset(vocabulary.effects.keys() - self.names.by_noun.keys())
+        self._listed = frozenset((*vocabulary.effects, *self.names.words, *_BREAKS))
+        self._leftovers = {word: Leftover(word, effect) for word, effect in vocabulary.effects.items()}
 
     def _add(self, food_id: str, names: Iterable[str], borrowed: bool) -> None:
         for name in names:
@@ -116,7 +125,7 @@ class Matcher:
                 words = [" ".join(words)]
             if not borrowed or (len(stems) == 1 and len(written) > 4):
                 self.names.parts.update(stems)
-            self.names.add(FoodName(tuple(self._in_order(words)), food_id, mark, written, borrowed))
+            self.names.add(FoodName(self._in_order(words), frozenset(words), food_id, mark, written, borrowed))
 
     def _may_borrow(self, food_id: str, words: list[str], mark: str) -> bool:
         """Not if the name is an ordinary word here: the French "gousse" is read as "clove", and is no spice."""
@@ -142,11 +151,14 @@ class Matcher:
         words = replace_phrases(phrases, stems)
         return words if _BREAKS.isdisjoint(words) else replace_phrases(self._joined, words)
 
-    def find(self, stems: list[str]) -> FoodMention:
-        """Say which food the stems of a line's name mean, and what its other words do."""
-        words = self._words(stems)
-        mention = self._mention(words)
-        if not mention.leftover:
+    def find(self, names: Sequence[list[str]]) -> list[FoodMention]:
+        """Say which food the stems of each name mean, and what its other words do."""
+        words = list(map(self._words, names))
+        return list(map(self._respelt, words, self._mentions(words)))
+
+    def _respelt(self, words: list[str], mention: FoodMention) -> FoodMention:
+        """The mention, or a better one that a mended spelling gives."""
+        if self._listed.issuperset(words):
             return mention
         entry = mention.entry
         vague = entry is None or entry.match == "category" or mention.mark == FALLBACK
@@ -156,10 +168,11 @@ class Matcher:
         mended = {word: self._mended(word) for word in strange[-2:] if word not in self.names.words}
         if all(len(parts) == 1 and parts[0] == word for word, parts in mended.items()):
             return mention
-        guess = self._mention([part for word in words for part in mended.get(word, (word,))])
+        [guess] = self._mentions([[part for word in words for part in mended.get(word, (word,))]])
         if guess.entry is None or guess.entry is entry or guess.mark == FALLBACK or guess.entry.id == "equipment":
             return guess if guess.entry is entry and entry else mention
-        return guess._replace(misspelt=True)
+        guess.misspelt = True
+        return guess
 
     def _mended(self, word: str) -> Sequence[str]:
         """What an unknown word is if it is misspelt, or is two run together: "mozarella", "thymesprig"."""
@@ -168,79 +181,89 @@ class Matcher:
             return parts
         return (self.names.respell(word),)
 
-    def _mention(self, words: list[str]) -> FoodMention:
-        clauses = self.clauses(words)
-        return self.mention_of(words, clauses, *self._ranked(self.candidates(clauses), clauses))
+    def _mentions(self, names: list[list[str]]) -> list[FoodMention]:
+        clauses = list(map(self.clauses, names))
+        found = list(map(self.candidates, clauses))
+        certainties = list(map(self._rank, found, clauses))
+        return list(map(self.mention_of, names, clauses, found, certainties))
 
     def mention_of(
         self, words: list[str], clauses: Sequence[Clause], ranked: Sequence[Candidate], certainty: float = 1.0
     ) -> FoodMention:
         """Say what the words mean if the first of the candidates is their food."""
         best = ranked[0] if ranked else None
-        place = best.place if best else 0
-        named = frozenset(best.name.words) if best else _NONE
         every = near = frozenset(words)
-        aside = _NONE
-        said = words
+        entry, named, mark, label, aside, place, goes_on = None, _NONE, "", "", _NONE, 0, False
+        if best:
+            name, place = best.name, best.place
+            entry, named, mark, goes_on = self._entries[name.food], name.bag, name.mark, " " in name.words[-1]
+            label = name.written if mark in (VARIETY, STAND_IN) else ""
+        for own, opener in clauses:
+            goes_on = goes_on or (opener in self._joining and not self._no_foods.issuperset(own))
         if len(clauses) > 1:
-            bracketed = place > 0 and clauses[place].opener == OPEN  # what stands between was written after it
-            before = (clauses[0], clauses[place]) if bracketed else clauses[: place + 1]
-            said = [word for clause in before for word in clause.words]
-            near, aside = frozenset(said), frozenset((*_aside(clauses, place), *_firmly_said(clauses[place + 1 :])))
-        mark = best.name.mark if best else ""
+            near = frozenset(clauses[0][0])
+            if place:  # what stands before a bracket was written after it
+                near = near.union(*(own for own, _ in clauses[place if clauses[place][1] == OPEN else 1 : place + 1]))
+            said_later = () if _SAID_LATER.isdisjoint(every) else _firmly_said(clauses[place + 1 :])
+            aside = frozenset(later) if (later := [*_aside(clauses, place), *said_later]) else _NONE
+        portions = _PORTIONS & near
         return FoodMention(
-            self._entries[best.name.food] if best else None,
-            False,
+            entry,
             mark,
-            best.name.written if best and mark in (VARIETY, STAND_IN) else "",
+            label,
             named,
             near,
             aside,
             every,
-            () if _PORTIONS.isdisjoint(near) else tuple(dict.fromkeys(filter((_PORTIONS & near).__contains__, words))),
+            tuple(sorted(portions, key=words.index) if len(portions) > 1 else portions),
             self._leftover(clauses, best, named, aside) if len(every) > len(named) else (),
             self._also(ranked, named) if len(ranked) > 1 else (),
             certainty,
+            goes_on,
         )
 
     def clauses(self, words: list[str]) -> list[Clause]:
         """Cut words at commas, brackets and linking words. What stands in brackets comes last."""
         if _BREAKS.isdisjoint(words):
-            return [Clause(self._in_order(words), "")] if words else []
-        outside, inside = [Clause([], "")], [Clause([], "")]
-        clauses = outside
+            return [(self._in_order(words), "")] if words else []
+        own: list[str] = []
+        clauses = outside = [(own, "")]
+        inside: list[Clause] = []
         for word in words:
             if word not in _BREAKS:
-                clauses[-1].words.append(word)
+                own.append(word)
             elif word == CLOSE:
-                clauses = outside
+                clauses, own = outside, outside[-1][0]
             else:
-                clauses = inside if word == OPEN else clauses
-                clauses.append(Clause([], word))
-        return [Clause(self._in_order(words), opener) for words, opener in outside + inside if words]
+                clauses, own = inside if word == OPEN else clauses, []
+                clauses.append((own, word))
+        if self._vocabulary.head_last:
+            return [clause for clause in outside + inside if clause[0]]
+        return [(own[::-1], opener) for own, opener in outside + inside if own]
 
     def candidates(self, clauses: Sequence[Clause]) -> list[Candidate]:
         """List the names that the clauses hold, but for those that stand inside a longer one."""
         found: list[Candidate] = []
         nouns = self.names.by_noun
         for place, (words, opener) in enumerate(clauses):
-            if nouns.keys().isdisjoint(words):
+            if self._no_foods.issuperset(words):
                 continue
             bag = {*words, *_aside(clauses, place)} if place + 1 < len(clauses) else set(words)
-            free = len(words)  # the words from here on belong to a name that was found
-            for at in range(len(words) - 1, -1, -1):
-                if at < free and words[at] in nouns:
-                    here = _longest([_placed(name, words, place, at) for name in self.names.with_noun(words[at], bag)])
-                    if here and here[0].layout == "together":
-                        free = at + 1 - len(here[0].name.words)
+            at = len(words) - 1
+            while at >= 0:
+                if words[at] in nouns and (names := self.names.with_noun(words[at], bag)):
+                    here = _placed(names, words, place, at)
                     found += here
+                    if here[0].layout == "together":
+                        at -= len(here[0].name.words) - 1
+                at -= 1
             if opener in (OR, AND) and place and len(words) > 1 and self._vocabulary.head_last:
                 found += self._with_shared_noun(clauses, place)
         return found[:_MOST_CANDIDATES]
 
     def _with_shared_noun(self, clauses: Sequence[Clause], place: int) -> list[Candidate]:
         """In "almond, oat or soy milk", the first choices take their noun from the last."""
-        last = clauses[place].words
+        last = clauses[place][0]
         at = max((at for at, word in enumerate(last) if word in self.names.by_noun), default=0)
         found: list[Candidate] = []
         for first, opener in reversed(clauses[:place] if at else ()):
@@ -251,15 +274,14 @@ class Matcher:
                 break  # the choices end, as at the "trimmed" of "goose, trimmed or with spare fat"
         return found
 
-    def _ranked(self, found: list[Candidate], clauses: Sequence[Clause]) -> tuple[list[Candidate], float]:
-        """The candidates from the likeliest down, and the probability of the first one's food."""
+    def _rank(self, found: list[Candidate], clauses: Sequence[Clause]) -> float:
+        """Sort the candidates from the likeliest down, and give the probability of the first one's food."""
         if len(found) < 2:
-            return found, 1.0
-        scores = list(map(self._weights.score, self.features(found, clauses)))
-        order = sorted(range(len(found)), key=scores.__getitem__, reverse=True)
-        food = found[order[0]].name.food
-        rivals = [score for score, each in zip(scores, found, strict=True) if each.name.food != food]
-        return [found[index] for index in order], share_of_best([scores[order[0]], *rivals], scores[order[0]])
+            return 1.0
+        scores = dict(zip(found, map(self._weights.score, self.features(found, clauses)), strict=True))
+        found.sort(key=scores.__getitem__, reverse=True)
+        best = scores[found[0]]
+        return share_of_best([best, *[scores[each] for each in found if each.name.food != found[0].name.food]], best)
 
     def features(self, found: Sequence[Candidate], clauses: Sequence[Clause]) -> list[list[str]]:
         """Describe each candidate to the model."""
@@ -268,12 +290,12 @@ class Matcher:
         first_shared = next((each for each in found if each.layout == "shared"), None)
         described = []
         for each in found:
-            name, place, at, layout = each
+            name, place, at, layout = each.name, each.place, each.at, each.layout
             words, opener = clauses[place]
             row = self._rows.get(name.food, {})
             features = [f"layout {layout}", f"words {min(len(name.words), 3)}", f"mark {name.mark}"]
             features.append(f"match {row.get('match', 'name')}")
-            if len(name.words) > 1 and (plain := self.names.alone(name.words[-1])) and plain.food == name.food:
+            if len(name.words) > 1 and (plain := self.names.alone.get(name.words[-1])) and plain.food == name.food:
                 features.append("as its noun alone")
             if name.borrowed:
                 features.append("borrowed")
@@ -304,18 +326,19 @@ class Matcher:
     def _leftover(
         self, clauses: Sequence[Clause], best: Candidate | None, named: Set[str], aside: Set[str]
     ) -> tuple[Leftover, ...]:
-        effects, place = self._vocabulary.effects, best.place if best else 0
+        place, noun = (best.place, best.at) if best else (0, math.inf)
         leftover: dict[str, Leftover] = {}
-        for index, (words, _) in enumerate(clauses):
+        for index, (words, opener) in enumerate(clauses):
             for at, word in enumerate(words):
                 if word in named:
                     continue
-                effect = effects.get(word)
-                if index <= place or word in aside or word[-1] == "%":
-                    last = best is not None and index == place and at > best.at
-                    leftover[word] = Leftover(word, effect or self._unlisted(word), last)
-                elif effect == CHANGES and index == place + 1 and clauses[index].opener in (COMMA, OPEN):
-                    leftover[word] = Leftover(word, effect)
+                listed = self._leftovers.get(word)
+                if index == place and at > noun:
+                    leftover[word] = Leftover(word, listed.effect if listed else self._unlisted(word), True)
+                elif index <= place or word in aside or word[-1] == "%":
+                    leftover[word] = listed or Leftover(word, self._unlisted(word))
+                elif index == place + 1 and listed and listed.effect == CHANGES and opener in (COMMA, OPEN):
+                    leftover[word] = listed
         return tuple(leftover.values())
 
     def _unlisted(self, word: str) -> str:
@@ -323,49 +346,45 @@ class Matcher:
             return KIND
         if len(word) == 1:
             return HARMLESS
-        return FOOD if self.names.alone(word) else UNKNOWN
+        return FOOD if word in self.names.alone else UNKNOWN
 
     def _also(self, ranked: Sequence[Candidate], named: Set[str]) -> tuple[FoodEntry, ...]:
         shared = {word for each in ranked if each.layout == "shared" for word in each.name.words[:-1]}
-        foods = dict.fromkeys(
-            name.food
-            for name, _, _, layout in ranked
-            if name.mark != FALLBACK
-            and not named >= set(name.words)
-            and (layout == "shared" or (layout == "together" and name.words[-1] not in shared))
-        )
-        return tuple(self._entries[food] for food in foods if food not in (ranked[0].name.food, "equipment"))
+        foods = {
+            name.food: None
+            for each in ranked
+            if (name := each.name).mark != FALLBACK
+            and name.food not in (ranked[0].name.food, "equipment")
+            and not named >= name.bag
+            and (each.layout == "shared" or (each.layout == "together" and name.words[-1] not in shared))
+        }
+        return tuple(map(self._entries.__getitem__, foods))
 
 
-def _placed(name: FoodName, words: list[str], place: int, at: int) -> Candidate:
-    start = at + 1 - len(name.words)
-    if start == at or (start >= 0 and tuple(words[start : at + 1]) == name.words):
-        return Candidate(name, place, at, "together")
-    if set(words[: at + 1]).issuperset(name.words):
-        return Candidate(name, place, at, "apart")
-    return Candidate(name, place, at, "reordered" if set(words).issuperset(name.words) else "aside")
-
-
-def _longest(here: list[Candidate]) -> list[Candidate]:
+def _placed(names: list[FoodName], words: list[str], place: int, at: int) -> list[Candidate]:
     """Of the names with one noun: the longest whose words stand together, then any that has further words."""
-    if len(here) < 2:
-        return here
-    together = [each for each in here if each.layout == "together"]
-    if not together:
-        return here
-    longest = max(together, key=lambda each: len(each.name.words))
-    inside = set(longest.name.words)
-    return [longest, *(each for each in here if not inside.issuperset(each.name.words))]
+    longest, length = None, 0
+    for name in names:
+        if length < len(name.words) <= at + 1 and words[at + 1 - len(name.words) : at + 1] == name.words:
+            longest, length = name, len(name.words)
+    here = [Candidate(longest, place, at, "together")] if longest else []
+    for name in names:
+        if not (longest and name.bag <= longest.bag):
+            layout = "apart" if name.bag <= set(words[: at + 1]) else "reordered" if name.bag <= set(words) else "aside"
+            here.append(Candidate(name, place, at, layout))
+    return here
 
 
 def _aside(clauses: Sequence[Clause], place: int) -> list[str]:
     """The words of the next clause, if it is so short that it belongs to the name."""
-    following = clauses[place + 1 : place + 3]
-    if not following or following[0].opener not in (COMMA, OPEN) or len(following[0].words) > 2:
+    if place + 1 == len(clauses):
         return []
-    if following[-1].opener in (OR, AND, MAYBE) and len(following) > 1:
+    words, opener = clauses[place + 1]
+    if len(words) > 2 or opener not in (COMMA, OPEN):
         return []
-    return [word for word in following[0].words if word not in DONE_LATER]
+    if place + 2 < len(clauses) and clauses[place + 2][1] in (OR, AND, MAYBE):
+        return []
+    return words if DONE_LATER.isdisjoint(words) else [word for word in words if word not in DONE_LATER]
 
 
 def _firmly_said(later: Sequence[Clause]) -> list[str]:
@@ -376,7 +395,7 @@ def _firmly_said(later: Sequence[Clause]) -> list[str]:
             continue
         if opener not in (OR, MAYBE):
             forms += TRUE_ANYWHERE.intersection(words)
-        hedged = index + 1 < len(later) and later[index + 1].opener in (OR, MAYBE, "serving")
+        hedged = index + 1 < len(later) and later[index + 1][1] in (OR, MAYBE, "serving")
         if opener in (COMMA, OPEN) and len(words) <= 2 and len(later) <= 3 and not hedged:
             forms += DIETS.intersection(words)
     return forms

@@ -1,7 +1,7 @@
 """The foods' names in one language, indexed by their nouns."""
 
 from collections.abc import Sequence, Set
-from typing import NamedTuple
+from dataclasses import dataclass
 
 # The marks that may stand before a name in the table.
 FALLBACK = "?"  # it is seldom the food where another name stands beside it: "salmon steak" is no steak
@@ -13,8 +13,10 @@ _SHORTEST_PART = 3  # letters of a compound's part
 _LONGEST_WORD = 40  # letters; a longer one is neither split nor respelt
 
 
-class FoodName(NamedTuple):
-    words: tuple[str, ...]  # with the food's noun last, in every language
+@dataclass(slots=True, eq=False)
+class FoodName:
+    words: list[str]  # with the food's noun last, in every language
+    bag: frozenset[str]  # the same words
     food: str  # its id
     mark: str
     written: str
@@ -23,7 +25,8 @@ class FoodName(NamedTuple):
 
 class NameIndex:
     def __init__(self) -> None:
-        # By the noun, then by the word before it, or by "" for a name of one word.
+        self.alone: dict[str, FoodName] = {}  # the names of one word
+        # The longer names: by the noun, then by the word before it. Every noun is a key.
         self.by_noun: dict[str, dict[str, dict[tuple[str, ...], FoodName]]] = {}
         self.words: set[str] = set()
         self.parts: set[str] = set()  # what a compound may be made of
@@ -31,26 +34,26 @@ class NameIndex:
 
     def add(self, name: FoodName) -> None:
         """Index a name. A later food takes it from an earlier one."""
-        words = name.words
+        words = tuple(name.words)
         noun = words[-1]
         if noun not in self.by_noun and len(noun) >= _SHORTEST_MISSPELT and name.mark != FALLBACK:
             self._long_nouns.setdefault(noun[0], []).append(noun)
-        self.by_noun.setdefault(noun, {}).setdefault(words[-2] if len(words) > 1 else "", {})[words] = name
+        longer = self.by_noun.setdefault(noun, {})
+        if len(words) > 1:
+            longer.setdefault(words[-2], {})[words] = name
+        else:
+            self.alone[noun] = name
         self.words.update(words)
 
     def with_noun(self, noun: str, bag: Set[str]) -> list[FoodName]:
         """List the names that have this noun, and whose other words are all in `bag`."""
         by_word = self.by_noun[noun]
-        names = list(by_word[""].values()) if "" in by_word else []
-        if len(by_word) > len(names):
-            for word in sorted(bag & by_word.keys()):
-                names += [name for words, name in by_word[word].items() if len(words) == 2 or bag >= set(words)]
+        names = [self.alone[noun]] if noun in self.alone else []
+        for word in sorted(filter(by_word.__contains__, bag)):
+            for name in by_word[word].values():
+                if name.bag <= bag:
+                    names.append(name)
         return names
-
-    def alone(self, word: str) -> FoodName | None:
-        """Give the name that is this one word."""
-        by_word = self.by_noun.get(word)
-        return by_word[""][(word,)] if by_word and "" in by_word else None
 
     def holding(self, words: Sequence[str]) -> list[str]:
         """List the foods with a name that holds all the words, the shortest name first. The last may be unfinished."""
@@ -58,7 +61,11 @@ class NameIndex:
             return []
         whole, endings = set(words[:-1]), {word for word in self.words if word.startswith(words[-1])}
         every = (name for by_word in self.by_noun.values() for names in by_word.values() for name in names.values())
-        names = [name for name in every if not endings.isdisjoint(name.words) and whole.issubset(name.words)]
+        names = [
+            name
+            for name in (*self.alone.values(), *every)
+            if not endings.isdisjoint(name.words) and whole.issubset(name.words)
+        ]
         return [
             name.food for name in sorted(names, key=lambda name: (name.words[-1] not in endings, len(name.written)))
         ]

@@ -86,7 +86,7 @@ class Needs:
             product = Product(self._table.entries[entry.forms["bought"]], product.words)
             if product.entry.category.name in ("fruit", "egg") and entry.edible_share == 1:  # not a knob of butter
                 part = PLAIN if {"juice", "zest"} <= found.mention.words else entry.id
-                scale = food.numbers[3] if food.rule == "juice_or_zest" else 0
+                scale = food.factors.bought if food.rule == "juice_or_zest" else 0
                 scale = scale or product.entry.pieces[PLAIN] / entry.pieces[PLAIN]
                 if own.type == COUNT and bought.rate.portion == PLAIN:
                     counted = Counted(PLAIN, own.amount or 0, bought.grams * scale)
@@ -99,7 +99,7 @@ class Needs:
             counted = Counted(portion, own.parts.packs, bought.grams, own.parts.size)
         elif own.type == VOLUME:  # a cup of chopped onion has lost its skin
             scale = 1 / (entry.edible_share * entry.drained_share or 1)
-        value, low, high = food.numbers[:3]
+        value, low, high = food.grams
         guessed = own.estimated or own.shared or line.unit is None or bought.rate is LOST_GRAMS
         return Need(product, found, own, products, (value * scale, low * scale, high * scale), counted, part, guessed)
 

@@ -33,7 +33,7 @@ class AskedNutrients:
 
     def nutrition(self, figures: Figures, recipes: NDArray[np.intp]) -> Table:
         """Give the columns of Nutrition. `recipes` says whose each row is."""
-        columns: Table = {key: figures[:, place] for place, key in enumerate(NUTRIENTS)}
+        columns: Table = dict(zip(NUTRIENTS, figures.swapaxes(0, 1), strict=False))
         if self.any:
             asked = self._asked[recipes, _USUAL:]
             more = {"key": _KEYS[_USUAL + asked.nonzero()[1]].tolist(), "value": figures[:, _USUAL:][asked]}
@@ -42,8 +42,8 @@ class AskedNutrients:
 
     def keys(self, chosen: NDArray[np.bool], recipes: NDArray[np.intp]) -> Repeated:
         """List each row's chosen nutrients, among those that its recipe asks for."""
-        chosen = chosen & self._asked[recipes]
-        return Repeated(chosen.sum(1).tolist(), _KEYS[chosen.nonzero()[1]].tolist())
+        rows, places = (chosen & self._asked[recipes] if self.any else chosen).nonzero()
+        return Repeated(np.bincount(rows, minlength=len(chosen)).tolist(), _KEYS[places].tolist())
 
     def panels(self, bases: Mapping[str, NDArray[Any]], unreported: NDArray[np.bool]) -> list[list[Panel]]:
         """Make each recipe's panels. `bases` has its values for a serving and so on, or NaN where it has none."""

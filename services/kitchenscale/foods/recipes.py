@@ -8,6 +8,8 @@ from kitchenscale.measures.units import UNITS
 from kitchenscale.reading import Parts, read_parts
 from kitchenscale_client.foods import LineWeight, RecipeWeight
 
+_TYPES: dict[str | None, str] = {name: unit.type for name, unit in UNITS.items()}
+
 
 class FoodLine(NamedTuple):
     """One ingredient. `amount`, `low` and `high` are in ml, g or pieces; an unreadable line has no unit or amount."""
@@ -29,7 +31,7 @@ class FoodLine(NamedTuple):
 
     @property
     def type(self) -> str | None:
-        return UNITS[self.unit].type if self.unit else None
+        return _TYPES.get(self.unit)
 
     def with_parts(self, language: str) -> "FoodLine":
         """The line, taken apart if it has not been."""

@@ -22,6 +22,7 @@ class _Patterns(NamedTuple):
     alternative: re.Pattern[str]
     remark: re.Pattern[str]
     each: re.Pattern[str]
+    conjunction: re.Pattern[str]
     between: re.Pattern[str]
     list_end: re.Pattern[str]
 
@@ -38,6 +39,7 @@ def _patterns(language: str) -> _Patterns:
         alternative=pattern(r"\b{or}"),
         remark=pattern(r"[(\[]|\b(?!{links}|{mixed_with}|{plus})(?:{leads}|{remarks}|{roughly})"),
         each=pattern(r"\b(?:{each}|{of_each})(?: {links})?:? "),
+        conjunction=pattern(r" (?:&|{and}) "),
         between=pattern(r",? (?:&|{and}) |, "),
         list_end=pattern(r" ?[(\[;]| - | (?:{or}|{remarks}|{discretionary}|{mixed_with})"),
     )
@@ -94,6 +96,9 @@ def _listed(table: FoodTable, line: FoodLine, language: str) -> list[FoodLine]:
     """The foods of a list with one amount. They share it, unless it is "each" or an estimate."""
     patterns, folded = _patterns(language), fold(line.name)
     opening = patterns.each.match(folded)
+    each = bool(opening or patterns.each.match(fold(line.line)))
+    if not (each or patterns.conjunction.search(folded)):
+        return [line]
     start = opening.end() if opening else 0
     found = patterns.list_end.search(folded, start)
     if (
@@ -105,14 +110,15 @@ def _listed(table: FoodTable, line: FoodLine, language: str) -> list[FoodLine]:
     end = found.start() if found else len(folded)
     joints = list(patterns.between.finditer(folded, start, end))[:MOST_FOODS]
     lead = line.line.replace(line.name, " ")
-    each = bool(opening or patterns.each.match(fold(line.line)))
     last = next((at for at, joint in enumerate(joints) if joint[0] != ", "), len(joints) - 1 if each else -1)
     if last < 0 or any(" " in word for word in table.mention(line.name, language).name):
         return [line]  # no list, or one name: "macaroni and cheese"
     starts, ends = [start, *(joint.end() for joint in joints)], [*(joint.start() for joint in joints), end]
     names = [line.name[begin:stop] for begin, stop in zip(starts[: last + 2], ends, strict=False)]
+    if (final := table.mention(names[-1], language)).entry is None:
+        return [line]
     shared = [_with_noun_of(table, name, names[-1], language) for name in names[:-1]]
-    if not (each or all(shared)) and any(word.effect == FOOD for word in table.mention(names[-1], language).leftover):
+    if not (each or all(shared)) and any(word.effect == FOOD for word in final.leftover):
         return [line]  # flavours: "spinach and cheese ravioli"
     names = [*(whole or name for whole, name in zip(shared, names, strict=False)), names[-1]]
     mentions = [table.mention(name, language) for name in names]
@@ -132,7 +138,7 @@ def _with_noun_of(table: FoodTable, name: str, last: str, language: str) -> str:
     if len(words) < 2 or not food_words_of(language).head_last:
         return ""
     whole = f"{name} {' '.join(words[1:])}"
-    alone, joined, other = (table.mention(text, language) for text in (name, whole, " ".join(words[1:])))
+    alone, joined, other = (each for each, _ in table.look_up((name, whole, " ".join(words[1:])), language))
     if alone.entry is None:
         return whole if joined.entry and alone.words & joined.name else ""
     return whole if joined.name > alone.name and joined.name > other.name else ""

@@ -21,7 +21,7 @@ TRUE_ANYWHERE = frozenset(("whites", "in_shell", "in_oil", "in_syrup", "boneless
                            "soaked", "fat_free", "unsalted", "low_sodium"))  # fmt: skip
 # Forms that a remark often only offers: "flour (gluten-free if need be)".
 DIETS = frozenset(("vegan", "meat_free", "dairy_free", "gluten_free", "alcohol_free", "sugar_free"))
-DONE_LATER = ("cooked", "cube", "juice")
+DONE_LATER = frozenset(("cooked", "cube", "juice"))
 
 # Where the table lacks the form that a word asks for, the figures are wrong if the food is of one of these categories,
 _ANIMAL = ("meat", "cured meat", "fish", "shellfish")

@@ -3,27 +3,30 @@
 `line_food` does all that depends on a line alone, so its outcome can be kept. `weigh_all` does the rest on arrays.
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kitchenscale.columns import Repeated, Sparse, Table, runs
 from kitchenscale.columns.to_records import to_records
-from kitchenscale.foods import allergens, cooking
+from kitchenscale.foods import cooking
 from kitchenscale.foods.allergen_columns import allergen_columns, recipe_allergen_columns
-from kitchenscale.foods.eaten import Share, eaten_share
-from kitchenscale.foods.line_foods import NO_NUMBERS, LineFood, in_its_recipe, line_food
+from kitchenscale.foods.eaten import ALL, Share, eaten_share
+from kitchenscale.foods.line_foods import Factors, LineFood, in_its_recipe, line_food, unpacked
 from kitchenscale.foods.nutrition_columns import AskedNutrients
 from kitchenscale.foods.recipes import FoodRecipe, WeighedRecipe
 from kitchenscale.foods.table import FoodTable
-from kitchenscale.foods.totals import EATEN, GRAMS, KCAL, Dishes, Spans, WeighedLines, rounded, sum_up, widened
+from kitchenscale.foods.totals import EATEN, ENDS, GRAMS, KCAL, Dishes, Spans, WeighedLines, rounded, sum_up, widened
 from kitchenscale.foods.verdicts import Judged, verdict_columns
 from kitchenscale.nutrients import ALL_NUTRIENTS
 from kitchenscale_client.v1 import food_pb2
 
-_ALL = Share("all", 1, 1, 1)
+_IS_OPEN = attrgetter("open")
+_NO_ROWS = [()] * len(LineFood._fields)
 
 
 class Weights(NamedTuple):
@@ -52,123 +55,134 @@ def weigh_all(
 ) -> Weights:
     """Weigh each recipe as if made its factor times over. `foods` has what `line_food` gave for each of their lines."""
     rows: list[LineFood] = []  # one for each food; nearly every line has one food
-    firsts: list[int] = []  # each line's first row
-    shares: list[Share] = []
-    places: list[int] = []  # of the ingredients among all lines, which include headings and blanks
-    indexes: list[int] = []  # likewise, within their own recipes
-    counts, start = [], 0
+    later: list[int] = []  # the rows that are not their line's first
+    shares: dict[int, Share] = {}  # by row, where the recipe has a say
+    counts = []
     for recipe, own in zip(recipes, foods, strict=True):
-        present, begin = [index for index, line in enumerate(own) if line], len(rows)
-        for line in filter(None, own):
-            firsts.append(len(rows))
-            if line.further or line.rival or line.per_person:
-                rows += [in_its_recipe(food, recipe) for food in (line, *line.further)]
-            else:
-                rows.append(line)
-        bought = [food.bought for food in rows[begin:] if food.bought]
-        shares += [
-            eaten_share(food.bought, bought, recipe) if food.bought and not recipe.is_label else _ALL
-            for food in rows[begin:]
-        ]
-        places += [start + index for index in present]
-        indexes += present
+        present = list(filter(None, own))
         counts.append(len(present))
-        start += len(own)
-    owners, sizes = np.arange(len(recipes)).repeat(counts), np.diff([*firsts, len(rows)])
-    dishes, row_owners = _dishes(recipes, np.array(factors)), owners.repeat(sizes)
-    row_factors, asked = np.array(factors)[row_owners], dishes.asked
+        if recipe.is_label or any(map(_IS_OPEN, present)):
+            _add_in_recipe(recipe, present, rows, later, shares)
+        else:
+            rows += present
+    sizes = np.array(list(map(len, foods)), np.intp)
+    places = np.fromiter(map(bool, chain.from_iterable(foods)), bool).nonzero()[0]  # among headings and blanks too
+    owners = np.arange(len(recipes)).repeat(counts)
+    indexes = places - (sizes.cumsum() - sizes)[owners]  # within their own recipes
+    is_first = np.ones(len(rows), bool)
+    is_first[later] = False
+    firsts, row_lines = is_first.nonzero()[0], is_first.cumsum() - 1
+    dishes, row_owners = _dishes(recipes, factors), owners[row_lines]
+    row_factors, asked = np.array(factors, float)[row_owners], dishes.asked
     if any(recipe.fixed for recipe in recipes):
         is_fixed = [index in recipes[owner].fixed for owner, index in zip(owners.tolist(), indexes, strict=True)]
-        row_factors[np.repeat(np.array(is_fixed, bool), sizes)] = 1
-    kinds = np.array([food.found.entry.cooks_as for food in rows], np.intp)
-    per_100g = np.array([food.composition for food in rows]).reshape(-1, len(ALL_NUTRIENTS), 3)[:, : asked.count]
-    kept = cooking.retention()[kinds, dishes.methods[row_owners]] if asked.any else 1
-    row_spans = _spans(rows, shares, row_factors, per_100g * kept)
+        row_factors[np.array(is_fixed, bool)[row_lines]] = 1
+
+    each: Any = LineFood._make(zip(*rows, strict=True) if rows else _NO_ROWS)  # every field is a column
+    parts, numbers, usual = unpacked(each.packed)
+    rules = [own if edible.rule == "all" else edible.rule for own, edible in zip(each.rule, each.edible, strict=True)]
+    for row, share in shares.items():
+        parts[row], rules[row] = share[1:], each.rule[row] if share.rule == "all" else share.rule
+    kinds, estimated = numbers.cooks_as.astype(np.intp), np.array(each.estimated, bool)
+    per_100g = np.frombuffer(b"".join(each.composition)).reshape(-1, len(ALL_NUTRIENTS), 3)[:, : asked.count]
+    kept = per_100g * cooking.retention()[kinds, dishes.methods[row_owners]] if asked.any else per_100g
+    grams = np.fromiter(chain.from_iterable(each.grams), float).reshape(-1, 3) * row_factors[:, None]
+    frying = [row for row, share in shares.items() if share.rule == "frying_oil"]
+    row_spans = _spans(grams, _eaten(grams, parts, frying), numbers, kept)
     unreported = (per_100g[:, :, 2] - per_100g[:, :, 1]) * row_spans[:, EATEN, :1] / 100
-    masks = [food.allergens for food in rows]
-    several = len(rows) > len(firsts)
-    lines, spans = rows, row_spans
-    if several:
-        lines, masks = [rows[row] for row in firsts], list(map(allergens.union, runs(masks, sizes.tolist())))
+    masks, spans, line_rows = list(each.allergens), row_spans, firsts.tolist()
+    if later:
+        for row in reversed(later):
+            masks[row - 1] |= masks.pop(row)
         spans, unreported = np.add.reduceat(row_spans, firsts), np.add.reduceat(unreported, firsts)
-    estimated = np.array([bool(food.bought and food.bought.line.estimated) for food in rows], bool)
     weighed = WeighedLines(
-        spans=spans,
-        recipes=owners,
-        indexes=np.array(indexes, np.intp),
-        matches=[line.food.match for line in lines],
-        estimated=estimated[firsts],
-        unreadable=np.array([not line.bought for line in lines], bool),
-        kinds=kinds[firsts],
-        unreported=unreported,
+        spans,
+        owners,
+        indexes,
+        numbers.weak[firsts],
+        estimated[firsts],
+        numbers.unknown[firsts],
+        kinds[firsts],
+        unreported,
     )
-    servings = np.array([recipe.servings or 0 for recipe in recipes], float)
-    totals = sum_up(weighed, dishes) | recipe_allergen_columns(masks, indexes, counts, [x.traces for x in recipes])
-    rules = [food.rule if share.rule == "all" else share.rule for food, share in zip(rows, shares, strict=True)]
-    columns = _columns(lines, [rules[row] for row in firsts] if several else rules, spans, asked, owners)
+    totals = sum_up(weighed, dishes)
+    totals |= recipe_allergen_columns(masks, indexes.tolist(), counts, [recipe.traces for recipe in recipes])
+    texts = {"food": each.food, "basis": each.basis, "rule": rules}
+    columns = _columns(texts, line_rows, spans, asked, owners)
     columns |= allergen_columns(masks) | {"unreported": asked.keys(unreported > 0, owners)}
-    if several:
-        held = np.flatnonzero(sizes.repeat(sizes) > 1).tolist()
-        each = _columns(
-            [rows[row] for row in held], [rules[row] for row in held], row_spans[held], asked, row_owners[held]
-        )
-        columns["foods"] = Repeated(np.where(sizes > 1, sizes, 0).tolist(), each)
-    judged = Judged(rows, rules, row_spans[:, : KCAL + 1] / row_factors[:, None, None], estimated, firsts, owners)
-    line_verdicts, recipe_verdicts = verdict_columns(judged, recipes, servings, weighed.indexes)
-    return Weights(recipes, Sparse(places, columns | line_verdicts), totals | recipe_verdicts)
+    if later:
+        held, per_line = sorted({*later, *(row - 1 for row in later)}), np.bincount(row_lines)
+        of_foods = _columns(texts, held, row_spans[held], asked, row_owners[held])
+        columns["foods"] = Repeated((per_line * (per_line > 1)).tolist(), of_foods)
+    as_written = row_spans[:, : KCAL + 1] / row_factors[:, None, None]
+    judged = Judged(rows, rules, as_written, estimated, numbers, usual, row_owners, line_rows, owners)
+    line_verdicts, recipe_verdicts = verdict_columns(judged, recipes, indexes)
+    return Weights(recipes, Sparse(places.tolist(), columns | line_verdicts), totals | recipe_verdicts)
 
 
-def _dishes(recipes: Sequence[FoodRecipe], factors: Spans) -> Dishes:
+def _add_in_recipe(
+    recipe: FoodRecipe, lines: list[LineFood], rows: list[LineFood], later: list[int], shares: dict[int, Share]
+) -> None:
+    """Add the rows of a recipe that has a say in some of its lines."""
+    begin = len(rows)
+    for line in lines:
+        rows.append(in_its_recipe(line, recipe) if line.open else line)
+        for food in line.further:
+            later.append(len(rows))
+            rows.append(in_its_recipe(food, recipe))
+    bought = [food.bought for food in rows[begin:] if food.bought]
+    for row, food in enumerate(rows[begin:], begin):
+        if recipe.is_label:
+            shares[row] = ALL
+        elif food.open and food.bought and (share := eaten_share(food.bought, bought, recipe)) != food.edible:
+            shares[row] = share
+
+
+def _dishes(recipes: Sequence[FoodRecipe], factors: Sequence[float]) -> Dishes:
     sizes = np.array([(recipe.servings or 0, recipe.pieces or 0, recipe.cooked_grams or 0) for recipe in recipes])
     servings, pieces, cooked_grams = sizes.reshape(-1, 3).T * factors
     return Dishes(
         servings=servings,
         pieces=pieces,
         cooked_grams=cooked_grams,
-        weight_known=np.array([recipe.total_grams is not None for recipe in recipes], bool),
+        weight_known=[recipe.total_grams is not None for recipe in recipes],
         methods=np.array([cooking.method_of(each.title, each.directions, each.language) for each in recipes], np.intp),
         asked=AskedNutrients([recipe.nutrients for recipe in recipes]),
     )
 
 
 def _columns(
-    foods: list[LineFood], rules: list[str], spans: Spans, asked: AskedNutrients, owners: NDArray[np.intp]
+    texts: Mapping[str, Sequence[Any]], rows: list[int], spans: Spans, asked: AskedNutrients, owners: NDArray[np.intp]
 ) -> Table:
-    """The columns that a line and each of its foods have in common."""
-    readable = [row for row, food in enumerate(foods) if food.bought]
-    figures = rounded(spans[readable])
-    return {
-        "food": [food.food for food in foods],
-        "basis": [food.bought.rate.basis if food.bought else "none" for food in foods],
-        "rule": rules,
+    """The columns that a line and each of its foods have in common. `spans` and `owners` are of these rows alone."""
+    columns: Table = {name: list(map(column.__getitem__, rows)) for name, column in texts.items()}
+    readable: Sequence[int] = range(len(rows))
+    if "none" in columns["basis"]:
+        readable = [row for row, basis in enumerate(columns["basis"]) if basis != "none"]
+        spans, owners = spans[readable], owners[readable]
+    figures = rounded(spans)
+    return columns | {
         "grams": Sparse(readable, figures[:, GRAMS]),
         "eaten_grams": Sparse(readable, figures[:, EATEN]),
-        "nutrition": Sparse(readable, asked.nutrition(figures[:, KCAL:], owners[readable])),
+        "nutrition": Sparse(readable, asked.nutrition(figures[:, KCAL:], owners)),
     }
 
 
-def _spans(lines: list[LineFood], shares: list[Share], factors: Spans, per_100g: Spans) -> Spans:
-    numbers = np.array([line.numbers for line in lines]).reshape(len(lines), len(NO_NUMBERS))
-    grams = numbers[:, :3] * factors[:, None]
-    more_bought, left, spread = numbers[:, 3:].T[:, :, None]
-    eaten = _eaten(grams, shares) * left
-    held = widened(eaten, spread)
-    return np.concatenate(((grams * more_bought)[:, None], eaten[:, None], held[:, None] * per_100g / 100), axis=1)
+def _spans(grams: Spans, eaten: Spans, numbers: Factors, per_100g: Spans) -> Spans:
+    spans = np.empty((len(grams), KCAL + per_100g.shape[1], 3))
+    spans[:, GRAMS] = grams * numbers.bought[:, None]
+    spans[:, EATEN] = eaten = eaten * numbers.left[:, None]
+    spans[:, KCAL:] = widened(eaten, numbers.spread[:, None])[:, None] * per_100g / 100
+    return spans
 
 
-def _eaten(grams: Spans, shares: list[Share]) -> Spans:
+def _eaten(grams: Spans, parts: Spans, frying: list[int]) -> Spans:
     """The part of each line's grams that is eaten. The doubts of the two add in squares."""
-    rows, eaten = [row for row, share in enumerate(shares) if share.low != 1], grams.copy()
-    if rows:
-        whole, low, high = grams[rows].T
-        part, least, most = np.array([(shares[row].value, shares[row].low, shares[row].high) for row in rows]).T
-        value = whole * part
-        below, above = (
-            np.hypot(value - low * part, value - whole * least),
-            np.hypot(high * part - value, whole * most - value),
-        )
-        # What a food takes up of its frying oil hardly depends on how deep the oil is.
-        frying = np.array([shares[row].rule == "frying_oil" for row in rows])
-        low = np.where(frying, whole * least, np.maximum(value - below, low * least))
-        eaten[rows] = np.array([value, low, np.where(frying, whole * most, np.minimum(value + above, high))]).T
+    by_grams, by_part = grams * parts[:, :1], grams[:, :1] * parts
+    value = by_part[:, :1]
+    eaten: Spans = value + np.hypot(by_grams - value, by_part - value) * ENDS
+    eaten[:, 1] = np.maximum(eaten[:, 1], grams[:, 1] * parts[:, 1])
+    eaten[:, 2] = np.minimum(eaten[:, 2], grams[:, 2])
+    if frying:  # what a food takes up of its frying oil hardly depends on how deep the oil is
+        eaten[frying] = by_part[frying]
     return eaten

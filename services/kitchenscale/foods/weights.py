@@ -15,7 +15,7 @@ class Weights(dict[str, float]):
 
     def score(self, features: Iterable[str]) -> float:
         """Add up the weights of features that are either present or absent."""
-        return sum(map(self.__getitem__, features))
+        return sum(filter(None, map(self.get, features)))
 
 
 @cache
@@ -33,4 +33,4 @@ def weights_of(model: str) -> Weights:
 
 def share_of_best(scores: Iterable[float], best: float) -> float:
     """Give the probability that a softmax puts on the best of some scores."""
-    return 1 / sum(math.exp(score - best) for score in scores)
+    return 1 / sum([math.exp(score - best) for score in scores])

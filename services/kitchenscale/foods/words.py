@@ -89,20 +89,19 @@ def add_phrase(phrases: Phrases, stems: Sequence[str], word: str) -> None:
     phrases[stems[0]] = sorted(starting, key=lambda phrase: -len(phrase[0]))
 
 
-def replace_phrases(phrases: Phrases, stems: Sequence[str]) -> list[str]:
+def replace_phrases(phrases: Phrases, stems: list[str]) -> list[str]:
     """The stems, with each known phrase replaced by its word, or dropped if that is empty."""
-    if phrases.keys().isdisjoint(stems):
-        return list(stems)
-    words, at, run = [], 0, tuple(stems)
-    while at < len(run):
-        word, length = run[at], 1
-        for phrase, standing_for in phrases.get(word, ()):
-            if run[at : at + len(phrase)] == phrase:
-                word, length = standing_for, len(phrase)
-                break
-        if word:
-            words.append(word)
-        at += length
+    words, end = [], 0
+    for at, stem in enumerate(stems):
+        if at < end:
+            continue
+        if stem in phrases:
+            for phrase, standing_for in phrases[stem]:
+                if tuple(stems[at : at + len(phrase)]) == phrase:
+                    stem, end = standing_for, at + len(phrase)
+                    break
+        if stem:
+            words.append(stem)
     return words
 
 

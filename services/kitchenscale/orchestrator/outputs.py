@@ -8,7 +8,7 @@ from kitchenscale.columns.to_records import to_records
 from kitchenscale.foods import FoodTable
 from kitchenscale.foods.needs import RecipeFoods
 from kitchenscale.orchestrator.chunk import Chunk
-from kitchenscale.orchestrator.weigh import foods_of_recipe, shown_estimates
+from kitchenscale.orchestrator.weigh import foods_of_recipes
 from kitchenscale_client.results import Result
 from kitchenscale_client.v1 import result_pb2
 
@@ -27,9 +27,7 @@ def record_results(chunk: Chunk) -> list[Result]:
 
 def recipe_foods(table: FoodTable, chunk: Chunk) -> dict[int, RecipeFoods]:
     """What a shopping list needs of its recipes."""
-    estimates = shown_estimates(chunk)
-    return {
-        number: foods_of_recipe(chunk, number, estimates, table)
-        for number, recipe in enumerate(chunk.recipes)
-        if recipe.request.shop and number not in chunk.failures
-    }
+    numbers = [
+        number for number, each in enumerate(chunk.recipes) if each.request.shop and number not in chunk.failures
+    ]
+    return dict(zip(numbers, foods_of_recipes(chunk, numbers, table), strict=True))

@@ -33,7 +33,8 @@ def add_shares(chunk: Chunk, table: FoodTable) -> None:
         columns["components"] = Sparse.of(components)
     columns["percent"] = Sparse(rows, percents.round(3))
     foods = columns["food"]
-    floury = [bool(food := foods[row].id) and is_flour(table.entries[food]) for row in rows]
+    ids = [foods[row].id for row in rows]
+    floury = list(map({food for food in set(ids) if food and is_flour(table.entries[food])}.__contains__, ids))
     if any(floury):
         flour = np.bincount(owners, percents[:, 0] * floury)[owners]
         baked = flour.nonzero()[0]

@@ -1,13 +1,14 @@
 """The weigh stage: it puts the lines to the food table, and adds their grams and nutrition."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from itertools import compress
 
 import numpy as np
 
 from kitchenscale import metrics
 from kitchenscale.columns import Sparse
 from kitchenscale.errors import InvalidInput
-from kitchenscale.foods import MATCHES, FoodLine, FoodRecipe, FoodTable, LineFood, Weights, line_food, weigh_all
+from kitchenscale.foods import MATCHES, FoodLine, FoodRecipe, FoodTable, LineFood, Weights, foods_of_lines, weigh_all
 from kitchenscale.foods.costs import cost_of
 from kitchenscale.foods.needs import Needs, RecipeFoods
 from kitchenscale.foods.prices import PriceList
@@ -32,8 +33,7 @@ def weigh(chunk: Chunk, table: FoodTable) -> None:
     numbers = chunk.weighed = [
         number for number, recipe in enumerate(chunk.recipes) if recipe.request.weigh and number not in chunk.failures
     ]
-    estimates = shown_estimates(chunk)
-    every = [foods_of_recipe(chunk, number, estimates, table) for number in numbers]
+    every = foods_of_recipes(chunk, numbers, table)
     places = [place for number in numbers for place in range(*chunk.starts[number : number + 2])]
     weights = weigh_all([x.recipe for x in every], [x.foods for x in every], [x.factor for x in every])
     if any(chunk.recipes[number].request.prices for number in numbers):
@@ -41,14 +41,13 @@ def weigh(chunk: Chunk, table: FoodTable) -> None:
     places = [places[row] for row in weights.lines.rows]
     chunk.line["weight"], chunk.result["weight"] = Sparse(places, weights.lines.values), Sparse(numbers, weights.totals)
     matches = [food.match for food in weights.lines.values["food"]]
-    for place, match in zip(places, matches, strict=True):
-        if match == "unknown":
-            chunk.line_warnings[place].append(_UNKNOWN_FOOD)
+    for place in compress(places, map("unknown".__eq__, matches)):
+        chunk.line_warnings[place].append(_UNKNOWN_FOOD)
     for match, count in Counter(matches).items():
         _MATCHES[match].inc(count)
     for counters, sure in ((_LINES, weights.lines.values["sure"]), (_RECIPES, weights.totals["sure"])):
-        counters["true"].inc(int(sure.sum()))
-        counters["false"].inc(len(sure) - int(sure.sum()))
+        counters["true"].inc(count := int(np.count_nonzero(sure)))
+        counters["false"].inc(len(sure) - count)
     metrics.UNKNOWN_ALLERGEN_LINES.inc(sum(weights.lines.values["allergens"]["unknown"]))
     _refuse_impossible_cooked_weights(chunk, weights)
 
@@ -69,6 +68,8 @@ def _add_costs(chunk: Chunk, every: list[RecipeFoods], weights: Weights, table: 
 
 def _refuse_impossible_cooked_weights(chunk: Chunk, weights: Weights) -> None:
     """No dish holds more energy than pure fat. One that would was probably weighed in kilograms or by the serving."""
+    if not any(recipe.cooked_grams for recipe in weights.recipes):
+        return
     rows, cooked = weights.totals["cooked"]
     for row in np.compress(cooked["per_100g"]["kcal"][:, 1] > ALL_NUTRIENTS["kcal"].most, rows).tolist():
         if weights.recipes[row].cooked_grams:
@@ -76,17 +77,25 @@ def _refuse_impossible_cooked_weights(chunk: Chunk, weights: Weights) -> None:
             chunk.failures[chunk.weighed[row]] = InvalidInput(message)
 
 
-def foods_of_recipe(chunk: Chunk, number: int, estimates: Estimates, table: FoodTable) -> RecipeFoods:
-    """Give one recipe of a chunk with its lines' foods."""
-    recipe = chunk.recipes[number]
-    lines, foods = lines_and_foods(recipe, chunk.starts[number], estimates, table)
-    return RecipeFoods(food_recipe(recipe, lines), foods, recipe.factor or 1, [line.text for line in recipe.lines])
+def foods_of_recipes(chunk: Chunk, numbers: list[int], table: FoodTable) -> list[RecipeFoods]:
+    """Give some recipes of a chunk with their lines' foods."""
+    estimates, recipes = shown_estimates(chunk), [chunk.recipes[number] for number in numbers]
+    lines = [_with_estimates(chunk.recipes[number], chunk.starts[number], estimates) for number in numbers]
+    return [
+        RecipeFoods(food_recipe(recipe, own), foods, recipe.factor or 1, [line.text for line in recipe.lines])
+        for recipe, own, foods in zip(recipes, lines, _foods(table, recipes, lines), strict=True)
+    ]
 
 
 def lines_and_foods(
     recipe: ReadRecipe, start: int, estimates: Estimates, table: FoodTable
 ) -> tuple[list[FoodLine | None], list[LineFood | None]]:
     """Give a recipe's lines at its written size, estimates included, and their foods. `start` is its first's place."""
+    lines = _with_estimates(recipe, start, estimates)
+    return lines, _foods(table, [recipe], [lines])[0]
+
+
+def _with_estimates(recipe: ReadRecipe, start: int, estimates: Estimates) -> list[FoodLine | None]:
     lines, factor = food_lines(recipe), recipe.factor or 1
     for index in recipe.missing:
         if line := lines[index]:
@@ -97,8 +106,7 @@ def lines_and_foods(
             lines[index] = FoodLine(
                 line.line, line.name, unit, amount / factor, low / factor, high / factor, guessed, *line[7:]
             )
-    pairs = zip(recipe.lines, lines, strict=True)
-    return lines, [line and _food(table, read, line, recipe.language) for read, line in pairs]
+    return lines
 
 
 def food_lines(recipe: ReadRecipe) -> list[FoodLine | None]:
@@ -153,13 +161,23 @@ def _food_line(line: ReadLine) -> FoodLine | None:
     return line.food_line
 
 
-def _food(table: FoodTable, read: ReadLine, line: FoodLine, language: str) -> LineFood:
-    """The line's record keeps its food, unless an estimate or a heading makes it another line."""
-    if line is not read.food_line:
-        return line_food(table, line, language)
-    if read.food is None:
-        read.food = line_food(table, line, language)
-    return read.food
+def _foods(
+    table: FoodTable, recipes: list[ReadRecipe], lines: list[list[FoodLine | None]]
+) -> list[list[LineFood | None]]:
+    """A line's record keeps its food, unless an estimate or a heading makes it another line."""
+    foods: list[list[LineFood | None]] = [[read.food for read in recipe.lines] for recipe in recipes]
+    new = defaultdict(list)
+    for recipe, own, known in zip(recipes, lines, foods, strict=True):
+        for index, (read, line) in enumerate(zip(recipe.lines, own, strict=True)):
+            if line and (line is not read.food_line or not read.food):
+                new[recipe.language].append((line, read, known, index))
+    for language, wanted in new.items():
+        found = foods_of_lines(table, [each[0] for each in wanted], language)
+        for (line, read, known, index), food in zip(wanted, found, strict=True):
+            known[index] = food
+            if line is read.food_line:
+                read.food = food
+    return foods
 
 
 def shown_estimates(chunk: Chunk) -> Estimates:
