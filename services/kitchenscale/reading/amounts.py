@@ -2,17 +2,20 @@
 
 import re
 from functools import lru_cache
+from typing import Literal
 
 from kitchenscale.measures.measure import Measure
 from kitchenscale.reading.counts import Counts
 from kitchenscale.reading.measures import Found
 from kitchenscale.reading.numbers import Doubtful, UnknownSize
+from kitchenscale.reading.openings import Openings
 from kitchenscale.reading.splits import COUNT_BEFORE_LENGTH, Scanner, Split, name_text, skip
 from kitchenscale.reading.trailing import Trailing
 from kitchenscale.reading.vocabulary import Vocabulary
 
 _LABEL = re.compile(r"[^\d:]{1,30}: ")
 _DASH = re.compile(r" ?- ?(?=\d)")
+_CACHED_OPENINGS = 8000
 _MOST_PACKS = 9
 _SLASH = re.compile(r" ?/ ?")
 _MOST_LENGTHS = 12  # "6 x 15cm/6in" counts things; "20 x 30cm/8 x 12in" measures one
@@ -44,17 +47,15 @@ class Amounts:
             r"(?=\d|{articles}|{numbers}|{fractions}|{roughly})"
             r"|(?P<loose>(?:[^\W\d]{1,15} ){1,4}(?!{size_links})(?:{from}|{links}) (?=\d|{numbers}))"
         )
-        self._plain_opening = pattern(
-            r"(?:\d{1,3}|(?:\d )?\d/\d) [a-z]{1,12} (?=[a-z]{2})(?!{and}|{or}|{to}|{plus}|{minus}|{links}|{roughly}"
-            r"|{between}|{articles}|{numbers}|{tens}|{fractions}|{packs}|{sizes}|{pack_adjectives}|{modifiers_after})"
-        )
-        self._anything_more = pattern(r" (?:\+|{plus})")
-        self._opening_measure = lru_cache(2_000)(self._read_opening)
+        self.openings = Openings(vocabulary, scanner)
+        self._by_opening = lru_cache(_CACHED_OPENINGS)(self._read_opening)
         self._plus = pattern(r"[,;]? (?:{plus}|\+) (?=.{1,30}$)")
 
     def split(self, text: str) -> Split | None:
         """None if the line has no amount. Raises Doubtful."""
-        if split := self._plain(text) or self._leading(text):
+        if (end := self.openings.end(text)) is not None and (split := self._by_opening(text[:end])) is not False:
+            return split
+        if split := self._leading(text):
             return split
         part = self._part_of.match(text)
         split = self._leading_from(text, part.end()) if part else None
@@ -69,18 +70,20 @@ class Amounts:
                 return self._trailing.counted(text) or split  # "thyme: 4 sprigs, picked", "Garnish: 2 lime wedges"
         return self._trailing.split(text)
 
-    def _plain(self, text: str) -> Split | None:
-        """A short cut for half of all lines: a number, a unit and a food, with nothing that could add to the amount."""
-        opening = self._plain_opening.match(text)
-        if opening is None or self._anything_more.search(text, opening.end()):
-            return None
-        measure = self._opening_measure(opening[0])
-        return Split(measure, (slice(opening.end(), len(text)),), 0) if measure else None
-
-    def _read_opening(self, opening: str) -> Measure | None:
-        found = self._measures.sized(opening, 0)
-        whole = found and found.end == len(opening) - 1 and not self._measures.units.may_go_on(opening.split()[-1])
-        return found.measure if found and whole else None
+    def _read_opening(self, opening: str) -> Split | Literal[False] | None:
+        """The split of any line that has this opening, or False if that depends on the rest."""
+        text = opening + self.openings.any_food
+        try:
+            split = self.openings.stands_alone(opening) and self._leading(text)
+        except Doubtful:
+            return False
+        if not split:
+            return split if not self.openings.holds_amount(opening) else False
+        *before, last = split.name
+        start, stop, _ = last.indices(len(text))
+        if start > len(opening) or stop < len(text):
+            return False
+        return split._replace(name=(*before, slice(start, None)), opening=len(opening))
 
     def _leading_from(self, text: str, at: int) -> Split | None:
         rest = text[at:]

@@ -16,7 +16,8 @@ _GRAMMAR_RANK, _OTHER_RANK = 600, 60  # for words that are listed without a rank
 _ENGLISH_LEAD = 5.0  # English recipes borrow many words, so another language must win by about one telling word
 _FEWEST_STRANGE, _STRANGE_SHARE = 4, 0.65  # words that no list has, before the language is taken to be another
 _AFTER_SYMBOL = re.compile(r"\d ?(?:k?g|[mcd]?l) ([a-z]{1,3})\b")
-_ONLY_LETTERS = {code: chr(code) if chr(code).isalpha() else " " for code in range(128)}
+_ONLY_LETTERS = {code: chr(code).lower() if chr(code).isalpha() else " " for code in range(128)}
+_COMMON_SYMBOLS, _ENTITY = re.compile("Â?[¼-¾®°\xa0]|[⅐-⅞™–—’]"), re.compile(r"&[#\w]")
 _LAST_LATIN = "\u024f"
 
 
@@ -45,8 +46,10 @@ def detect_language(lines: Iterable[str], title: str = "", yield_text: str = "")
 
 
 def _words(text: str) -> set[str]:
-    if text.isascii() and "&" not in text:
-        return set(fold(text).translate(_ONLY_LETTERS).split())
+    if not text.isascii():
+        text = _COMMON_SYMBOLS.sub(" ", text)
+    if text.isascii() and not _ENTITY.search(text):
+        return set(text.translate(_ONLY_LETTERS).split())
     return set(WORD.findall(fold(plain_text(text))))
 
 

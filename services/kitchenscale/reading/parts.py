@@ -13,13 +13,12 @@ from kitchenscale.reading.mentions import Mention, Role, finder_of
 from kitchenscale.reading.splits import Split, name_text
 from kitchenscale.reading.vocabulary import ENGLISH, squeezed
 
-_CACHED_NAMES, _LONGEST_CACHED = 20_000, 80
+_CACHED_NAMES, _CACHED_OPENINGS, _LONGEST_CACHED = 20_000, 8000, 80
 _BRACKETS = re.compile(r" ?[(\[](?P<inside>(?:[^()\[\]]|\([^()]{0,60}\)){0,200}+)(?:[)\]]|$)")
 _CLAUSE_BREAK = re.compile(r" ?(?:;|,(?!\d)| -{1,2} |: )")
 _LETTER = re.compile(r"[^\W\d]")
 _LATER_NUMBER = re.compile(r"[^\d/ .-][ /.-]{0,3}\d")
 _EDGES = " ,.;:-/()"
-_PLAIN_AMOUNT = 8  # characters: too few for a number, a unit and a word such as "packed"
 _MOST_STEPS = 12  # words taken off either end of a food
 _LOOK_BACK = 60  # characters
 
@@ -48,14 +47,27 @@ class _Pieces(NamedTuple):
     note: list[str]
 
 
+class _Beside(NamedTuple):
+    """What a line says beside its name."""
+
+    preparation: tuple[str, ...] = ()
+    container: tuple[str, ...] = ()
+    size: tuple[str, ...] = ()  # of a pack
+    second: Measure | None = None
+    packs: float | None = None
+    optional: bool = False
+
+
+_NOTHING_BESIDE = _Beside()
+
+
 class PartsReader:
     def __init__(self, grammar: Grammar) -> None:
         vocabulary, pattern = grammar.vocabulary, grammar.vocabulary.pattern
         self._grammar = grammar
-        # Most lines say nothing beside their amount and name, and names repeat far more than lines do.
-        self._of_name = lru_cache(_CACHED_NAMES)(
-            lambda name, counted: self._parts(name, counted, _Pieces([], [], [], []), [])
-        )
+        # Names and openings repeat far more than lines do.
+        self._of_name = lru_cache(_CACHED_NAMES)(self._parts)
+        self._of_opening = lru_cache(_CACHED_OPENINGS)(self._beside_opening)
         self._keys = {table: vocabulary.lookup(table) for table in ("sizes", "preparations")}
         self._container_keys = vocabulary.lookup("portions", "packs")
         prepared = r"(?:{adverbs}[ -]){0,2}{preparations}"
@@ -84,58 +96,59 @@ class PartsReader:
         self._only_amounts = pattern(r"(?:[\d\W]|{roughly}|{each}|{in_all}|{or}|{size_links}|{optional}){0,60}+")
 
     def read(self, analysis: Analysis) -> Parts:
-        text, folded, split = analysis.text, analysis.folded, analysis.split
-        name = name_text(text, split.name) if split else analysis.reading.name if analysis.reading.vague else text
-        counted = split is None or split.measure.type == COUNT or split.packs is not None
-        pieces = _Pieces([], [], [], [])
-        several_numbers = split and (split.size or _LATER_NUMBER.search(folded))
-        if split and (split.packs is not None or len(text) - len(name) > _PLAIN_AMOUNT):
-            self._beside_amount(analysis, split, pieces)
-        if not (several_numbers or any(pieces) or (split and split.packs is not None)) and len(name) <= _LONGEST_CACHED:
-            parts = self._of_name(name, counted)
-            return parts._replace(ratio=False) if parts.ratio and not split else parts
+        text, split = analysis.text, analysis.split
+        if split is None:
+            name, beside, counted = analysis.reading.name if analysis.reading.vague else text, _NOTHING_BESIDE, True
+        else:
+            name, counted = name_text(text, split.name), split.packs is not None or split.measure.type == COUNT
+            beside = self._of_opening(text[: split.opening]) if split.opening else self._beside(text, split)
+        read = self._of_name if len(name) <= _LONGEST_CACHED else self._parts
+        parts = read(name, counted, beside.preparation, beside.container)
+        if beside is not _NOTHING_BESIDE:
+            size, optional = ", ".join(filter(None, (parts.size, *beside.size))), parts.optional or beside.optional
+            size_key = parts.size_key or (self._size_key(size) if beside.size else "")
+            return parts._replace(size=size, second=beside.second, optional=optional, size_key=size_key, packs=beside.packs)
+        return parts._replace(ratio=False) if parts.ratio and not split else parts
+
+    def _beside_opening(self, opening: str) -> _Beside:
+        text = opening + self._grammar.amounts.openings.any_food
+        split = self._grammar.amounts.split(fold(text))
+        return self._beside(text, split) if split else _NOTHING_BESIDE
+
+    def _beside(self, text: str, split: Split) -> _Beside:
+        """What the name leaves out: the "packed" of "1 packed cup", the "cans" and "14 oz" of "2 (14 oz) cans"."""
+        folded, units, after = fold(text), self._grammar.measures.units, 0
+        preparation: list[str] = []
+        container: list[str] = []
+        for start, stop, _ in (stretch.indices(len(text)) for stretch in (*split.name, slice(len(text), None))):
+            written, gap, after = text[after:start], folded[after:start], max(after, stop)
+            words = (word for word in self._preparation.finditer(gap) if not units.is_unit(word[0]))  # "tasse"
+            preparation += [written[slice(*word.span())] for word in words]
+            if split.packs is not None and (pack := self._pack.search(gap)):
+                container.append(written[slice(*pack.span())])
+        several_numbers = split.size or _LATER_NUMBER.search(folded)
+        if not (several_numbers or preparation or split.packs is not None):
+            return _NOTHING_BESIDE
         mentions = finder_of(self._grammar).find(folded, split).all if several_numbers else []
         sizes = [text[each.found.start : each.found.end] for each in mentions if each.role is Role.EACH][:1]
-        parts = self._parts(name, counted, pieces, sizes)
-        return parts._replace(
-            second=_second(analysis, mentions),
-            optional=self._optional.search(folded) is not None,
-            ratio=parts.ratio and split is not None,
-            packs=split.packs if split else None,
-        )
+        second, optional = _second(split, mentions), self._optional.search(folded) is not None
+        return _Beside(tuple(preparation), tuple(container), tuple(sizes), second, split.packs, optional)
 
-    def _parts(self, name: str, counted: bool, pieces: _Pieces, pack_sizes: list[str]) -> Parts:
-        """The parts of a name, with the `pieces` that stood beside its amount."""
-        food = self._food(name, counted and not pieces.container, pieces)
+    def _parts(self, name: str, counted: bool, prepared: tuple[str, ...], packed_in: tuple[str, ...]) -> Parts:
+        """The parts of a name, with the preparation and the container that stood beside its amount."""
+        pieces = _Pieces(list(prepared), [], list(packed_in), [])
+        food = self._food(name, counted and not packed_in, pieces)
         container, container_key = "", ""
         if pieces.container and (word := self._container.match(fold(container := pieces.container[0]))):
             container_key = self._container_keys[squeezed(word[0])]
-        preparation, sizes = ", ".join(pieces.preparation), pieces.size + pack_sizes
-        return Parts(
-            food,
-            preparation,
-            ", ".join(sizes),
-            container,
-            ", ".join(pieces.note),
-            optional=self._optional.search(fold(name)) is not None,
-            ratio=container_key == "part",
-            size_key=next(iter(self._keys_in(self._size, "sizes", " ".join(sizes))), "") if sizes else "",
-            container_key=container_key,
-            preparation_keys=self._keys_in(self._preparation, "preparations", preparation) if preparation else (),
-        )
+        preparation, size, note = ", ".join(pieces.preparation), ", ".join(pieces.size), ", ".join(pieces.note)
+        optional, ratio = self._optional.search(fold(name)) is not None, container_key == "part"
+        size_key = size and self._size_key(size)
+        keys = self._keys_in(self._preparation, "preparations", preparation) if preparation else ()
+        return Parts(food, preparation, size, container, note, None, optional, ratio, size_key, container_key, keys)
 
-    def _beside_amount(self, analysis: Analysis, split: Split, pieces: _Pieces) -> None:
-        """What the name leaves out: the "packed" of "1 packed cup", the "cans" of "2 (14 oz) cans"."""
-        gaps, after = [], 0
-        for stretch in split.name:
-            start, stop, _ = stretch.indices(len(analysis.text))
-            gaps.append(slice(after, start))
-            after = stop
-        for gap in gaps if after == len(analysis.text) else (*gaps, slice(after, None)):
-            text, folded = analysis.text[gap], analysis.folded[gap]
-            pieces.preparation.extend([text[slice(*word.span())] for word in self._preparation.finditer(folded)])
-            if split.packs is not None and (pack := self._pack.search(folded)):
-                pieces.container.append(text[slice(*pack.span())])
+    def _size_key(self, size: str) -> str:
+        return next(iter(self._keys_in(self._size, "sizes", size)), "")
 
     def _food(self, name: str, counted: bool, pieces: _Pieces) -> str:
         """Takes brackets and later clauses off the name, then known words off both ends of what is left."""
@@ -205,10 +218,9 @@ class PartsReader:
         return tuple(dict.fromkeys([self._keys[table][squeezed(word)] for word in pattern.findall(fold(text))]))
 
 
-def _second(analysis: Analysis, mentions: list[Mention]) -> Measure | None:
-    split = analysis.split
+def _second(split: Split, mentions: list[Mention]) -> Measure | None:
     own = next((mention for mention in mentions if mention.role is Role.OWN), None)
-    if split is None or own is None:
+    if own is None:
         return None
     figures = [each.found.measure for each in mentions if each.role is Role.RESTATED and each.head == own.head]
     if own.found.measure.type == COUNT:

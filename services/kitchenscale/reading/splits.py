@@ -29,6 +29,7 @@ class Split(NamedTuple):
     size: range = range(0)  # where the size of one piece or pack is written
     half: range = range(0)  # where a fraction follows the noun: the " y media" of "1 cebolla y media"
     packs: float | None = None  # how many packs of a stated size were multiplied out
+    opening: int = 0  # if not 0, the line is split as its first so many characters are before any food
 
 
 class Scanner:

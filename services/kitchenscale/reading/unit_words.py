@@ -67,9 +67,8 @@ class UnitWords:
             at = modifier.end()
         return None
 
-    def may_go_on(self, word: str) -> bool:
-        """Whether a longer spelling begins with this word."""
-        return word in self._beginnings
+    def is_unit(self, word: str) -> bool:
+        return self._meanings.get(word) is not None
 
     def is_near_miss(self, word: str) -> bool:
         """Whether a word is one slip of the finger away from a unit: "tablespooon"."""

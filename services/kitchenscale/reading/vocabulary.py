@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cache, cached_property
 from itertools import product
 from pathlib import Path
@@ -65,7 +65,11 @@ class Vocabulary:
     @cached_property
     def grammar_words(self) -> frozenset[str]:
         """Every single word of the lists and tables."""
-        phrases = [phrase for key in (*self._lists, *self._tables) for phrase in self.words(key)]
+        return self.words_but(())
+
+    def words_but(self, keys: Container[str]) -> frozenset[str]:
+        """Every single word of the lists and tables other than these."""
+        phrases = [phrase for key in (*self._lists, *self._tables) if key not in keys for phrase in self.words(key)]
         return frozenset(WORD.findall(" ".join(phrases)))
 
     @cached_property
