@@ -31,6 +31,8 @@ from kitchenscale.reading import Measure, Parts, read_parts
             "nl",
             {"food": "verse munt", "container_key": "bunch", "preparation": "fijngehakt"},
         ),
+        ("1 tasse de cassonade", "fr", {"food": "cassonade", "preparation_keys": ()}),
+        ("melted butter (2 sticks)", "en", {"preparation": "melted"}),
         ("sal a gosto", "pt", {"food": "sal", "note": "a gosto"}),
     ],
 )

@@ -4,7 +4,6 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-from kitchenscale.measures.measure import Measure
 from kitchenscale.reading.counts import Counts
 from kitchenscale.reading.measures import Found
 from kitchenscale.reading.numbers import Doubtful, UnknownSize

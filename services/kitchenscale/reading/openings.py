@@ -5,7 +5,6 @@ reads such a line as it reads that opening before any other food, and openings r
 """
 
 import re
-from itertools import filterfalse
 
 from kitchenscale.reading.splits import Scanner
 from kitchenscale.reading.vocabulary import Vocabulary
@@ -21,9 +20,10 @@ class Openings:
     """Works on folded text without decoration."""
 
     def __init__(self, vocabulary: Vocabulary, scanner: Scanner) -> None:
-        self._is_unit, self._length = scanner.measures.units.is_unit, scanner.length
-        self._foods = set(filterfalse(self._is_unit, vocabulary.known_words - vocabulary.words_but(_BESIDE_FOODS)))
-        self._after_units = vocabulary.words_but((*_BESIDE_FOODS, *_AFTER_NUMBERS))
+        units = scanner.measures.units
+        self._is_unit, self._length = units.is_unit, scanner.length
+        self._foods = vocabulary.known_words - vocabulary.words_but(_BESIDE_FOODS) - units.words
+        self._after_units = vocabulary.words_but((*_BESIDE_FOODS, *_AFTER_NUMBERS)) | units.words
         plain_foods = self._foods - vocabulary.grammar_words
         self.any_food = next(filter(plain_foods.__contains__, vocabulary.common_words))
         self._amount_word = vocabulary.pattern(
@@ -45,7 +45,7 @@ class Openings:
 
     def _is_plain(self, word: str) -> bool:
         first = word.partition("-")[0]
-        return first.isalpha() and first not in self._after_units and not self._is_unit(first)
+        return first.isalpha() and first not in self._after_units
 
     def stands_alone(self, opening: str) -> bool:
         """Whether the rest of the line has no bearing on this opening. It has on "00", a length or an open bracket."""

@@ -107,7 +107,9 @@ class PartsReader:
         if beside is not _NOTHING_BESIDE:
             size, optional = ", ".join(filter(None, (parts.size, *beside.size))), parts.optional or beside.optional
             size_key = parts.size_key or (self._size_key(size) if beside.size else "")
-            return parts._replace(size=size, second=beside.second, optional=optional, size_key=size_key, packs=beside.packs)
+            return parts._replace(
+                size=size, second=beside.second, optional=optional, size_key=size_key, packs=beside.packs
+            )
         return parts._replace(ratio=False) if parts.ratio and not split else parts
 
     def _beside_opening(self, opening: str) -> _Beside:

@@ -49,6 +49,7 @@ class UnitWords:
         self._modifier_after = pattern(r"\.?(?:,? {modifiers_after}| \({modifiers_after}\))")
         self._meanings = _meanings(vocabulary)
         phrases = [phrase.split() for phrase in self._meanings]
+        self.words = {word for words in phrases for word in words}  # of the units of every language
         self._beginnings = {" ".join(words[:count]) for words in phrases for count in range(1, len(words))}
         units = [word for word in vocabulary.words("units") if len(word) >= _SHORTEST_GLUED and word.isalpha()]
         self._gluable = re.compile("|".join(sorted(units, key=len, reverse=True)))
