@@ -17,6 +17,7 @@ from kitchenscale_client.records import is_mapping
 
 _VARINT, _EIGHT_BYTES, _WITH_LENGTH = 0, 1, 2  # the wire types
 _CACHED_BELOW = 8192
+_MOSTLY = 0.6  # if fewer of a column's records are distinct, each is encoded only once
 
 
 class _Fixed(NamedTuple):
@@ -46,6 +47,23 @@ class _Tagged(dict[int, bytes]):
         return encoded
 
 
+class _Field:
+    """What writing needs of a field's descriptor, whose own attributes are slow to read."""
+
+    def __init__(self, field: Any) -> None:
+        self.has_presence, self.is_repeated, self.message = field.has_presence, field.is_repeated, field.message_type
+        self.pair = [each.name for each in field.message_type.fields] if is_mapping(field) else None
+        self.is_text = field.type == field.TYPE_STRING
+        self.dtype = {field.TYPE_DOUBLE: "<f8", field.TYPE_BOOL: "?"}.get(field.type)
+        wire_type = _WITH_LENGTH if self.message or self.is_text else _EIGHT_BYTES if self.dtype == "<f8" else _VARINT
+        self.heads = _Tagged(field.number << 3 | wire_type)
+        self.template = self.heads.tag + bytes(np.dtype(self.dtype).itemsize) if self.dtype else b""
+        self.enum: dict[str | None, bytes] = {}
+        if field.enum_type:
+            self.enum = {name: self.heads[number] for name, number in names_of(field.enum_type).number.items()}
+            self.enum |= {None: b"", "": b""}
+
+
 def to_protobuf(descriptor: Any, column: Column, count: int) -> list[bytes]:
     """The bytes of each of the `count` messages in the column. A list may hold messages that are bytes already."""
     return _as_rows(_messages(descriptor, column, count), count) if count else []
@@ -53,28 +71,37 @@ def to_protobuf(descriptor: Any, column: Column, count: int) -> list[bytes]:
 
 def as_field(field: Any, message: bytes) -> bytes:
     """The bytes that put an encoded message into a field."""
-    return _tagged(field.number, _WITH_LENGTH)[len(message)] + message
+    return _fields_of(field.containing_type)[field.name].heads[len(message)] + message
+
+
+@cache
+def _fields_of(descriptor: Any) -> dict[str, _Field]:
+    return {field.name: _Field(field) for field in descriptor.fields}
 
 
 def _messages(descriptor: Any, column: Column, count: int) -> list[bytes] | _Fixed:
-    fields = descriptor.fields_by_name
+    fields = _fields_of(descriptor)
     if isinstance(column, np.ndarray):
         column = dict(zip(fields, column.T, strict=True))
     elif isinstance(column, list):
         if isinstance(column[0], bytes):
             return column
+        if len(distinct := dict(zip(map(id, column), column, strict=True))) < _MOSTLY * count:
+            encoded = dict(zip(distinct, to_protobuf(descriptor, list(distinct.values()), len(distinct)), strict=True))
+            return list(map(encoded.__getitem__, map(id, column)))
         if isinstance(column[0], dict):
             column = {name: [each[name] for each in column] for name in column[0]}
         else:
             column = {name: list(map(attrgetter(name), column)) for name in fields}
     template, numbers, parts = b"", [], []
     for name, own in column.items():
-        encoded = _field(fields[name], own, count)
-        if isinstance(encoded, _Fixed):
-            numbers += [(len(template) + offset, dtype, values) for offset, dtype, values in encoded.numbers]
-            template += encoded.template
-        elif encoded:
-            parts.append(encoded)
+        written = _field(fields[name], own, count)
+        if isinstance(written, _Fixed):
+            for offset, dtype, values in written.numbers:
+                numbers.append((len(template) + offset, dtype, values))
+            template += written.template
+        elif written:
+            parts.append(written)
     if template and not parts:
         return _Fixed(template, numbers)
     if template:
@@ -82,16 +109,18 @@ def _messages(descriptor: Any, column: Column, count: int) -> list[bytes] | _Fix
     return list(map(b"".join, zip(*parts, strict=True))) if parts else [b""] * count
 
 
-def _field(field: Any, column: Column, count: int) -> list[bytes] | _Fixed | None:
+def _field(field: _Field, column: Column, count: int) -> list[bytes] | _Fixed | None:
     """None if no row has anything to write."""
     if isinstance(column, list):
-        if field.has_presence:
-            if len(rows := [row for row, value in enumerate(column) if value is not None]) < count:
-                column = Sparse(rows, [column[row] for row in rows])
-        elif not any(column):
-            return None
-        elif field.is_repeated:
-            column = _flattened(field, column)
+        if not field.has_presence:
+            if not any(column):
+                return None
+            if field.is_repeated:
+                column = _flattened(field, column)
+        elif len(rows := [row for row, value in enumerate(column) if value is not None]) < count:
+            if not rows:
+                return None
+            column = Sparse(rows, [column[row] for row in rows])
     if isinstance(column, Sparse):
         written = _field(field, column.values, len(column.rows)) if len(column.rows) else None
         return column.spread(_as_rows(written, len(column.rows)), [b""] * count) if written else None
@@ -102,48 +131,34 @@ def _field(field: Any, column: Column, count: int) -> list[bytes] | _Fixed | Non
     return _values(field, column, count)
 
 
-def _values(field: Any, column: Column, count: int) -> list[bytes] | _Fixed:
-    kind = field.type
-    if kind == field.TYPE_DOUBLE:
-        tag = _tagged(field.number, _EIGHT_BYTES).tag
-        return _Fixed(tag + bytes(8), [(len(tag), "<f8", column)])
-    if kind == field.TYPE_BOOL:
-        tag = _tagged(field.number, _VARINT).tag
-        return _Fixed(tag + bytes(1), [(len(tag), "?", column)])
-    if kind == field.TYPE_ENUM:
-        return list(map(_enum_values(field).__getitem__, column))
-    if kind not in (field.TYPE_MESSAGE, field.TYPE_STRING):
-        return list(map(_tagged(field.number, _VARINT).__getitem__, map(int, column)))
-    heads = _tagged(field.number, _WITH_LENGTH)
-    bodies = _messages(field.message_type, column, count) if kind == field.TYPE_MESSAGE else map(str.encode, column)
+def _values(field: _Field, column: Column, count: int) -> list[bytes] | _Fixed:
+    heads = field.heads
+    if field.dtype:
+        return _Fixed(field.template, [(len(heads.tag), field.dtype, column)])
+    if field.enum:
+        return list(map(field.enum.__getitem__, column))
+    if field.is_text:
+        return [heads[len(body)] + body for body in map(str.encode, column)]
+    if not field.message:
+        return list(map(heads.__getitem__, map(int, column)))
+    bodies = _messages(field.message, column, count)
     if isinstance(bodies, _Fixed):
         head = heads[len(bodies.template)]
         return _Fixed(head + bodies.template, [(len(head) + at, dtype, own) for at, dtype, own in bodies.numbers])
     return [heads[len(body)] + body for body in bodies]
 
 
-def _flattened(field: Any, column: list[Any]) -> Repeated:
+def _flattened(field: _Field, column: list[Any]) -> Repeated:
     """From a list or a dict for each row."""
     counts, items = list(map(len, column)), list(chain.from_iterable(column))
-    if not is_mapping(field):
+    if not field.pair:
         return Repeated(counts, items)
-    key, value = field.message_type.fields
-    return Repeated(counts, {key.name: items, value.name: [each for row in column for each in row.values()]})
+    key, value = field.pair
+    return Repeated(counts, {key: items, value: [each for row in column for each in row.values()]})
 
 
 def _as_rows(encoded: list[bytes] | _Fixed, count: int) -> list[bytes]:
     return encoded.rows(count) if isinstance(encoded, _Fixed) else encoded
-
-
-@cache
-def _tagged(number: int, wire_type: int) -> _Tagged:
-    return _Tagged(number << 3 | wire_type)
-
-
-@cache
-def _enum_values(field: Any) -> dict[str | None, bytes]:
-    tagged = _tagged(field.number, _VARINT)
-    return {None: b"", "": b"", **{name: tagged[number] for name, number in names_of(field.enum_type).number.items()}}
 
 
 def _varint(number: int) -> bytes:

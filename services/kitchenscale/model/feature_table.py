@@ -4,7 +4,7 @@ import io
 import threading
 import weakref
 from collections.abc import Iterable
-from itertools import chain, count, repeat
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from kitchenscale.model.features import FeatureVocabulary, name_features_of, tit
 FEATURES, VECTORS, SCALES = "features.txt", "feature_vectors.npy", "feature_scales.npy"
 VECTOR_WIDTH = 128  # whatever the width of the encoder
 _CACHED_NAMES = 50_000
+_BAGS_AT_ONCE = 128  # their vectors then stay in the processor's cache
 Vector = NDArray[np.float32]
 
 
@@ -49,14 +50,22 @@ class FeatureTable:
 
     def pool(self, bags: list[list[str]]) -> Vector:
         """For each bag, the sum of its known features' vectors over the root of their number."""
-        bags = [bag or [""] for bag in bags]
-        sizes = np.fromiter(map(len, bags), np.intp, len(bags))
-        ids = np.fromiter(map(self.vocabulary.numbers.get, chain.from_iterable(bags), repeat(-1)), np.intp)
-        firsts, known = sizes.cumsum() - sizes, ids >= 0
-        shares = np.maximum(np.add.reduceat(known, firsts, dtype=np.float32), 1) ** -0.5
-        terms = self.rows.take(ids, 0).astype(np.float32)
-        terms *= (self.scales.take(ids) * shares.repeat(sizes) * known)[:, None]
-        pooled: Vector = np.add.reduceat(terms.view(np.complex64), firsts).view(np.float32)  # two at a time
+        known = list(map(self.vocabulary.ids, bags))
+        order = sorted(range(len(known)), key=list(map(len, known)).__getitem__)
+        pooled = np.empty((len(known), VECTOR_WIDTH), np.float32)
+        for first in range(0, len(order), _BAGS_AT_ONCE):
+            alike = order[first : first + _BAGS_AT_ONCE]
+            pooled[alike] = self._pool_padded([known[each] for each in alike])
+        return pooled
+
+    def _pool_padded(self, bags: list[list[int]]) -> Vector:
+        """The largest bag comes last. Padding adds zeros to the end of a sum, so no sum depends on the other bags."""
+        sizes = np.fromiter(map(len, bags), np.float32, len(bags))[:, None]
+        real = np.arange(len(bags[-1])) < sizes
+        ids = np.zeros(real.shape, np.intp)
+        ids[real] = np.fromiter(chain.from_iterable(bags), np.intp)
+        weights = self.scales.take(ids) * real / np.sqrt(np.maximum(sizes, 1))
+        pooled: Vector = np.einsum("bf,bfw->bw", weights, self.rows.take(ids, 0))
         return pooled
 
 
