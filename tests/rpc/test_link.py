@@ -1,6 +1,8 @@
 """The link between the orchestrator and the predictors."""
 
+import asyncio
 import math
+import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -73,10 +75,37 @@ def test_answers_that_cannot_be_right_are_refused(answers):
 
 def test_a_predictor_answers_its_own_release_and_refuses_another_by_name(stack):
     with grpc.insecure_channel(stack["quantity"].address) as channel:
-        salt = read_answers(PredictorServiceStub(channel).Predict(request_for(QUERIES)), 3)["quantiles"][0, 1]
-        assert 0 < salt < 15
+        requests = request_for(QUERIES), request_for(Queries.of([TEA])), request_for(QUERIES, link_version=99)
+        replies = PredictorServiceStub(channel).Predict(iter(requests))
+        both, tea = (read_answers(next(replies), targets)["quantiles"][:, 1] for targets in (3, 1))
+        assert 0 < both[0] < 15
+        assert both[2] == tea[0]
         with pytest.raises(grpc.RpcError, match=f"leads to release {__version__}"):
-            PredictorServiceStub(channel).Predict(request_for(QUERIES, link_version=LINK_VERSION + 1))
+            next(replies)
+
+
+async def test_single_calls_one_after_another_reach_every_replica_and_outlive_each(fleet):
+    replicas = [fleet.serve("unit") for _ in range(3)]
+    remote = RemotePredictor("unit", ",".join(replica.address for replica in replicas))
+
+    async def ask():
+        return (await remote.predict(QUERIES, Call(time.monotonic() + 60))).answers["probabilities"].tolist()
+
+    try:
+        first, calls = await ask(), 1
+        async with asyncio.timeout(30):
+            while not all(replica.metric("batch_rows_sum") > 10 for replica in replicas):
+                assert [await ask() for _ in range(10)] == [first] * 10
+                calls += 10
+        assert sum(replica.metric("requests_total", method="Predict", code="OK") for replica in replicas) == calls
+        for replica, how in zip(replicas, (signal.SIGKILL, signal.SIGTERM), strict=False):
+            stopping = asyncio.create_task(asyncio.to_thread(replica.stop, how))
+            while not stopping.done():
+                assert await ask() == first
+        assert stopping.result() == 0
+        assert await ask() == first
+    finally:
+        await remote.close()
 
 
 async def test_a_replica_without_this_link_is_passed_over_and_alone_is_refused_by_name(stack):

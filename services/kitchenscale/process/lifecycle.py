@@ -15,13 +15,13 @@ from kitchenscale import metrics
 from kitchenscale.errors import SetupError
 from kitchenscale.process.memory import collect_in_short_pauses, collect_seldom
 from kitchenscale.process.signals import stop_event
+from kitchenscale.rpc import switching
 from kitchenscale.rpc.health import Health
 from kitchenscale.rpc.options import ServerOptions
 from kitchenscale.rpc.server import main_server, probe_server
 
 log = logging.getLogger(__name__)
 PARENT_VARIABLE = "_KITCHENSCALE_PARENT"  # "PORT SECRET": where a parent waits for the ready message
-_SWITCH_INTERVAL = 0.0005  # seconds that a thread may wait for the interpreter; Python's own is ten times it
 
 
 async def serve_grpc(
@@ -53,7 +53,7 @@ async def run_until_stopped(
     metrics_port = serve_metrics(listening)
     await health.refresh()
     collect_seldom()
-    sys.setswitchinterval(_SWITCH_INTERVAL)
+    sys.setswitchinterval(switching.SHARED)
     await start()
     if probes:
         await probes.server.start()

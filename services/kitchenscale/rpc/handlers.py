@@ -6,8 +6,9 @@ import math
 import random
 import re
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -20,7 +21,7 @@ from google.protobuf.unknown_fields import UnknownFieldSet
 from kitchenscale import __version__, metrics
 from kitchenscale.calls import Call, with_margin
 from kitchenscale.errors import Expired, Failure, InvalidInput, QueueFull, UnknownField, without_frames
-from kitchenscale.rpc import tracing
+from kitchenscale.rpc import switching, tracing
 from kitchenscale_client.channels import RETRY_HINT
 from kitchenscale_client.compatibility import VERSION_KEY, messages_in
 from kitchenscale_client.limits import MESSAGE_BYTES
@@ -59,7 +60,11 @@ def request_id(offered: object) -> str:
 
 class _Endpoint:
     def __init__(self, component: str, rpc: MethodDescriptor, methods: object, default_timeout: float) -> None:
-        self._component, self._name, self._streaming = component, rpc.name, rpc.server_streaming
+        self._component, self._name, self._public = component, rpc.name, component == "orchestrator"
+        self._streaming, self._in_turns = (
+            rpc.server_streaming and self._public,
+            rpc.server_streaming and not self._public,
+        )
         self._method, self._request = getattr(methods, rpc.name), GetMessageClass(rpc.input_type)
         self._door = getattr(methods, "door", lambda _: None)(rpc)
         self._default_timeout = timeout_for(rpc, default_timeout)
@@ -68,9 +73,19 @@ class _Endpoint:
 
     def handler(self) -> "grpc.RpcMethodHandler[Any, Any]":
         """A unary handler would never hear of a request that is too large, so each reads its own, as a stream does."""
+        if self._in_turns:
+            return grpc.stream_stream_rpc_method_handler(self._turns)
         if self._streaming:
-            return grpc.stream_stream_rpc_method_handler(self._guarded)
-        return grpc.stream_unary_rpc_method_handler(self._guarded)
+            return grpc.stream_stream_rpc_method_handler(partial(self._guarded, self._stream))
+        return grpc.stream_unary_rpc_method_handler(partial(self._guarded, self._unary))
+
+    async def _turns(self, _: object, context: Context) -> None:
+        """A stream of the predictors' link, in which each request is a call of its own."""
+        while (held := [await context.read()]) != [grpc.aio.EOF]:
+            await context.write(await self._guarded(self._turn, held, context))
+
+    async def _turn(self, held: list[bytes], _: Context, call: Call) -> Any:
+        return await self._method(self._parse(held.pop()), call)
 
     async def _unary(self, _: object, context: Context, call: Call) -> Any:
         if self._door:
@@ -96,7 +111,7 @@ class _Endpoint:
             message = self._request.FromString(request)
         except DecodeError:
             raise InvalidInput(f"the request is not a valid {self._request.__name__}") from None
-        if self._component == "orchestrator":  # the predictors' link has a version of its own
+        if self._public:  # the predictors' link has a version of its own
             size = message.ByteSize()
             message.DiscardUnknownFields()
             if message.ByteSize() != size:
@@ -104,9 +119,8 @@ class _Endpoint:
                 raise UnknownField(f"the server does not know {unknown}: it is of release {__version__}")
         return message
 
-    async def _guarded(self, requests: AsyncIterator[bytes], context: Context) -> Any:
+    async def _guarded(self, answer: Callable[..., Awaitable[Any]], requests: object, context: Context) -> Any:
         """gRPC keeps this frame after an abort, so the request must be held only in those below it."""
-        answer = self._stream if self._streaming else self._unary
         started, timeout = time.monotonic(), context.time_remaining()
         if timeout is None:
             timeout = math.inf if self._streaming else self._default_timeout
@@ -115,8 +129,9 @@ class _Endpoint:
         metadata: dict[str, Any] = dict(tuple(context.invocation_metadata() or ()))
         call = Call(started + with_margin(timeout), request_id=request_id(metadata.get(REQUEST_ID)))
         trailers, code, message = [(REQUEST_ID, call.request_id), _VERSION], "OK", "answered"
+        switching.call_began(self._public)
         try:
-            with tracing.span(self._name, metadata.get("traceparent"), self._component == "orchestrator") as parent:
+            with tracing.span(self._name, metadata.get("traceparent"), self._public) as parent:
                 reply = await answer(requests, context, call._replace(traceparents=(parent,)) if parent else call)
         except Failure as failure:
             without_frames(failure)
@@ -131,6 +146,7 @@ class _Endpoint:
             code, message = "INTERNAL", f"the server failed; its log has the cause under request id {call.request_id}"
             log.exception("a call failed", extra={"request_id": call.request_id})
         finally:
+            switching.call_ended()
             seconds = time.monotonic() - started
             self._seconds.observe(seconds)
             (self._ended.get(code) or metrics.REQUESTS.labels(self._component, self._name, code)).inc()

@@ -13,6 +13,7 @@ from kitchenscale_client.v1 import predictor_services_pb2 as messages
 
 LINK_VERSION = 2
 PREDICTOR_SERVICE = messages.DESCRIPTOR.services_by_name["PredictorService"]
+PREDICT = f"/{PREDICTOR_SERVICE.full_name}/Predict"
 _MOST_TARGETS, _MOST_LINES = 10_000, 100_000  # in a call; they keep its reply under 4 MiB, and its work short
 
 

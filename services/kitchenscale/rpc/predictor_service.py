@@ -1,9 +1,10 @@
 """The type, unit and quantity services."""
 
+import time
 from contextlib import ExitStack
 
 from kitchenscale import __version__
-from kitchenscale.calls import Call
+from kitchenscale.calls import Call, with_margin
 from kitchenscale.errors import WrongPredictor
 from kitchenscale.predictors.predictor import LocalPredictor
 from kitchenscale.rpc import tracing
@@ -21,7 +22,8 @@ class PredictorService:
 
     async def Predict(self, request: messages.PredictRequest, call: Call) -> bytes:
         self._check(request.addressee)
-        call = Call(call.deadline, request.bulk, request_id(request.request_id))
+        deadline = time.monotonic() + with_margin(request.timeout) if request.HasField("timeout") else call.deadline
+        call = Call(deadline, request.bulk, request_id(request.request_id))
         with ExitStack() as spans:  # a chunk belongs to many traces
             for parent in request.traceparents:
                 spans.enter_context(tracing.span("Predict", parent))

@@ -15,7 +15,7 @@ _sym_db = _symbol_database.Default()
 from kitchenscale_client.v1 import status_pb2 as kitchenscale_dot_v1_dot_status__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n(kitchenscale/v1/predictor_services.proto\x12\x0fkitchenscale.v1\x1a\x1ckitchenscale/v1/status.proto\"/\n\tAddressee\x12\x0c\n\x04task\x18\x01 \x01(\t\x12\x14\n\x0clink_version\x18\x02 \x01(\r\"\xb8\x01\n\x0ePredictRequest\x12-\n\taddressee\x18\x01 \x01(\x0b\x32\x1a.kitchenscale.v1.Addressee\x12\r\n\x05sizes\x18\x02 \x03(\r\x12\r\n\x05texts\x18\x03 \x03(\t\x12\x10\n\x08integers\x18\x04 \x01(\x0c\x12\x0f\n\x07numbers\x18\x05 \x01(\x0c\x12\x0c\n\x04\x62ulk\x18\x06 \x01(\x08\x12\x12\n\nrequest_id\x18\x07 \x01(\t\x12\x14\n\x0ctraceparents\x18\x08 \x03(\t\"h\n\x0fPredictResponse\x12\x15\n\rmodel_version\x18\x01 \x01(\t\x12\x14\n\x0c\x63\x61pabilities\x18\x02 \x03(\t\x12(\n\x07\x63olumns\x18\x03 \x03(\x0b\x32\x17.kitchenscale.v1.Column\"E\n\x06\x43olumn\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05\x64type\x18\x02 \x01(\t\x12\r\n\x05width\x18\x03 \x01(\r\x12\x0f\n\x07numbers\x18\x04 \x01(\x0c\"H\n\x17GetPredictorInfoRequest\x12-\n\taddressee\x18\x01 \x01(\x0b\x32\x1a.kitchenscale.v1.Addressee\"H\n\x18GetPredictorInfoResponse\x12,\n\x04info\x18\x01 \x01(\x0b\x32\x1e.kitchenscale.v1.PredictorInfo2\xc9\x01\n\x10PredictorService\x12L\n\x07Predict\x12\x1f.kitchenscale.v1.PredictRequest\x1a .kitchenscale.v1.PredictResponse\x12g\n\x10GetPredictorInfo\x12(.kitchenscale.v1.GetPredictorInfoRequest\x1a).kitchenscale.v1.GetPredictorInfoResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n(kitchenscale/v1/predictor_services.proto\x12\x0fkitchenscale.v1\x1a\x1ckitchenscale/v1/status.proto\"/\n\tAddressee\x12\x0c\n\x04task\x18\x01 \x01(\t\x12\x14\n\x0clink_version\x18\x02 \x01(\r\"\xda\x01\n\x0ePredictRequest\x12-\n\taddressee\x18\x01 \x01(\x0b\x32\x1a.kitchenscale.v1.Addressee\x12\r\n\x05sizes\x18\x02 \x03(\r\x12\r\n\x05texts\x18\x03 \x03(\t\x12\x10\n\x08integers\x18\x04 \x01(\x0c\x12\x0f\n\x07numbers\x18\x05 \x01(\x0c\x12\x0c\n\x04\x62ulk\x18\x06 \x01(\x08\x12\x12\n\nrequest_id\x18\x07 \x01(\t\x12\x14\n\x0ctraceparents\x18\x08 \x03(\t\x12\x14\n\x07timeout\x18\t \x01(\x01H\x00\x88\x01\x01\x42\n\n\x08_timeout\"h\n\x0fPredictResponse\x12\x15\n\rmodel_version\x18\x01 \x01(\t\x12\x14\n\x0c\x63\x61pabilities\x18\x02 \x03(\t\x12(\n\x07\x63olumns\x18\x03 \x03(\x0b\x32\x17.kitchenscale.v1.Column\"E\n\x06\x43olumn\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05\x64type\x18\x02 \x01(\t\x12\r\n\x05width\x18\x03 \x01(\r\x12\x0f\n\x07numbers\x18\x04 \x01(\x0c\"H\n\x17GetPredictorInfoRequest\x12-\n\taddressee\x18\x01 \x01(\x0b\x32\x1a.kitchenscale.v1.Addressee\"H\n\x18GetPredictorInfoResponse\x12,\n\x04info\x18\x01 \x01(\x0b\x32\x1e.kitchenscale.v1.PredictorInfo2\xcd\x01\n\x10PredictorService\x12P\n\x07Predict\x12\x1f.kitchenscale.v1.PredictRequest\x1a .kitchenscale.v1.PredictResponse(\x01\x30\x01\x12g\n\x10GetPredictorInfo\x12(.kitchenscale.v1.GetPredictorInfoRequest\x1a).kitchenscale.v1.GetPredictorInfoResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -25,15 +25,15 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ADDRESSEE']._serialized_start=91
   _globals['_ADDRESSEE']._serialized_end=138
   _globals['_PREDICTREQUEST']._serialized_start=141
-  _globals['_PREDICTREQUEST']._serialized_end=325
-  _globals['_PREDICTRESPONSE']._serialized_start=327
-  _globals['_PREDICTRESPONSE']._serialized_end=431
-  _globals['_COLUMN']._serialized_start=433
-  _globals['_COLUMN']._serialized_end=502
-  _globals['_GETPREDICTORINFOREQUEST']._serialized_start=504
-  _globals['_GETPREDICTORINFOREQUEST']._serialized_end=576
-  _globals['_GETPREDICTORINFORESPONSE']._serialized_start=578
-  _globals['_GETPREDICTORINFORESPONSE']._serialized_end=650
-  _globals['_PREDICTORSERVICE']._serialized_start=653
-  _globals['_PREDICTORSERVICE']._serialized_end=854
+  _globals['_PREDICTREQUEST']._serialized_end=359
+  _globals['_PREDICTRESPONSE']._serialized_start=361
+  _globals['_PREDICTRESPONSE']._serialized_end=465
+  _globals['_COLUMN']._serialized_start=467
+  _globals['_COLUMN']._serialized_end=536
+  _globals['_GETPREDICTORINFOREQUEST']._serialized_start=538
+  _globals['_GETPREDICTORINFOREQUEST']._serialized_end=610
+  _globals['_GETPREDICTORINFORESPONSE']._serialized_start=612
+  _globals['_GETPREDICTORINFORESPONSE']._serialized_end=684
+  _globals['_PREDICTORSERVICE']._serialized_start=687
+  _globals['_PREDICTORSERVICE']._serialized_end=892
 # @@protoc_insertion_point(module_scope)

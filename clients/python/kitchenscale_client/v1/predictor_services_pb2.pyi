@@ -59,6 +59,7 @@ class PredictRequest(_message.Message):
     BULK_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     TRACEPARENTS_FIELD_NUMBER: _builtins.int
+    TIMEOUT_FIELD_NUMBER: _builtins.int
     integers: _builtins.bytes
     """The columns of integers, at eight bytes each, little-endian."""
     numbers: _builtins.bytes
@@ -67,6 +68,8 @@ class PredictRequest(_message.Message):
     """They are part of a batch or a stream."""
     request_id: _builtins.str
     """The id of one of the callers' requests, for the predictor's log."""
+    timeout: _builtins.float
+    """The seconds for which the callers will still wait, if they have a deadline."""
     @_builtins.property
     def addressee(self) -> Global___Addressee:
         """Whom they are for."""
@@ -94,12 +97,15 @@ class PredictRequest(_message.Message):
         bulk: _builtins.bool = ...,
         request_id: _builtins.str = ...,
         traceparents: _abc.Iterable[_builtins.str] | None = ...,
+        timeout: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["addressee", b"addressee"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_timeout", b"_timeout", "addressee", b"addressee", "timeout", b"timeout"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["addressee", b"addressee", "bulk", b"bulk", "integers", b"integers", "numbers", b"numbers", "request_id", b"request_id", "sizes", b"sizes", "texts", b"texts", "traceparents", b"traceparents"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_timeout", b"_timeout", "addressee", b"addressee", "bulk", b"bulk", "integers", b"integers", "numbers", b"numbers", "request_id", b"request_id", "sizes", b"sizes", "texts", b"texts", "timeout", b"timeout", "traceparents", b"traceparents"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__timeout: _TypeAlias = _typing.Literal["timeout"]  # noqa: Y015
+    _WhichOneofArgType__timeout: _TypeAlias = _typing.Literal["_timeout", b"_timeout"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__timeout) -> _WhichOneofReturnType__timeout | None: ...
 
 Global___PredictRequest: _TypeAlias = PredictRequest  # noqa: Y015
 

@@ -41,7 +41,7 @@ class PredictorServiceStub(object):
         Args:
             channel: A grpc.Channel.
         """
-        self.Predict = channel.unary_unary(
+        self.Predict = channel.stream_stream(
                 '/kitchenscale.v1.PredictorService/Predict',
                 request_serializer=kitchenscale_dot_v1_dot_predictor__services__pb2.PredictRequest.SerializeToString,
                 response_deserializer=kitchenscale_dot_v1_dot_predictor__services__pb2.PredictResponse.FromString,
@@ -58,8 +58,8 @@ class PredictorServiceServicer(object):
     it may change with any release.
     """
 
-    def Predict(self, request, context):
-        """Answers queries about many recipes.
+    def Predict(self, request_iterator, context):
+        """Answers queries about many recipes, one request after another. A failure ends the stream.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -75,7 +75,7 @@ class PredictorServiceServicer(object):
 
 def add_PredictorServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
-            'Predict': grpc.unary_unary_rpc_method_handler(
+            'Predict': grpc.stream_stream_rpc_method_handler(
                     servicer.Predict,
                     request_deserializer=kitchenscale_dot_v1_dot_predictor__services__pb2.PredictRequest.FromString,
                     response_serializer=kitchenscale_dot_v1_dot_predictor__services__pb2.PredictResponse.SerializeToString,
@@ -99,7 +99,7 @@ class PredictorService(object):
     """
 
     @staticmethod
-    def Predict(request,
+    def Predict(request_iterator,
             target,
             options=(),
             channel_credentials=None,
@@ -109,8 +109,8 @@ class PredictorService(object):
             wait_for_ready=None,
             timeout=None,
             metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
+        return grpc.experimental.stream_stream(
+            request_iterator,
             target,
             '/kitchenscale.v1.PredictorService/Predict',
             kitchenscale_dot_v1_dot_predictor__services__pb2.PredictRequest.SerializeToString,
