@@ -50,7 +50,12 @@ class Entry(asyncio.Future[Any], Generic[Item]):
     lane: "_LaneState"
     queued: float
     batch: _Batch | None = None  # once it has left the queue
-    timer: asyncio.TimerHandle
+    withdraw: Callable[["Entry[Item]"], None]
+
+    def cancel(self, msg: Any = None) -> bool:
+        if cancelled := super().cancel(msg):
+            self.withdraw(self)
+        return cancelled
 
 
 @dataclass(slots=True, eq=False)
@@ -69,7 +74,8 @@ class BatchQueue(Generic[Item]):
     """Gathers items into batches the moment that there is room, drops those that nobody waits for, and runs the rest.
 
     `run` takes a lane's name, its entries and a Call that stands for them all, and gives an outcome for each. If it
-    raises, the batch is run again in halves, so that only the item at fault fails. `expired` says why an entry is late.
+    raises, the batch is run again in halves, so that only the item at fault fails. `expired` says why an entry is late,
+    and `ended` hears of each entry once it is done.
     """
 
     def __init__(
@@ -77,9 +83,13 @@ class BatchQueue(Generic[Item]):
         lanes: Mapping[str, Lane],
         run: Callable[[str, list[Entry[Item]], Call], Awaitable[Sequence[Any]]],
         expired: Callable[[Entry[Item]], Failure],
+        ended: Callable[[Entry[Item]], None] = lambda _: None,
     ) -> None:
         self._lanes = {name: _LaneState(name, rules) for name, rules in lanes.items()}
-        self._run, self._expired = run, expired
+        self._run, self._expired, self._ended = run, expired, ended
+        self._open: set[Entry[Item]] = set()
+        self._watch: asyncio.TimerHandle | None = None  # one for all deadlines, since a timer costs as much as an entry
+        self._watch_at = math.inf
         self._arrivals = itertools.count()
 
     def put(self, item: Item, work: float, lane: str, call: Call, share: Share | None = None) -> Entry[Item]:
@@ -87,8 +97,9 @@ class BatchQueue(Generic[Item]):
         state = self._lanes[lane]
         entry: Entry[Item] = Entry()
         entry.item, entry.work, entry.call, entry.lane, entry.queued = item, work, call, state, time.monotonic()
-        entry.timer = entry.get_loop().call_later(call.deadline - entry.queued, self._expire, entry)
-        entry.add_done_callback(self._forget)
+        entry.withdraw = self._abandon
+        self._open.add(entry)
+        self._watch_for(call.deadline)
         due = state.clock
         if share:
             due = max(due, share.due.get(lane, 0.0))
@@ -162,26 +173,46 @@ class BatchQueue(Generic[Item]):
         for entry, outcome in zip(entries, outcomes, strict=True):
             if not entry.done():
                 entry.set_result(outcome)
+                self._forget(entry)
 
     def _end(self, state: _LaneState, batch: _Batch) -> None:
         state.batches.remove(batch)
         self._schedule(state)
 
+    def _watch_for(self, deadline: float) -> None:
+        if deadline < self._watch_at:
+            if self._watch:
+                self._watch.cancel()
+            self._watch = asyncio.get_running_loop().call_later(deadline - time.monotonic(), self._expire_late)
+            self._watch_at = deadline
+
+    def _expire_late(self) -> None:
+        now, self._watch_at = time.monotonic(), math.inf
+        for entry in [entry for entry in self._open if entry.call.deadline <= now]:
+            self._expire(entry)
+        self._watch_for(min((entry.call.deadline for entry in self._open), default=math.inf))
+
     def _expire(self, entry: Entry[Item]) -> None:
         if not entry.done():
             entry.set_result(self._expired(entry))
+            self._abandon(entry)
 
-    def _forget(self, entry: Entry[Item]) -> None:
-        """Free what a finished entry holds, and stop a batch that nobody waits for."""
-        entry.timer.cancel()
-        batch, entry.batch = entry.batch, None  # a cancelled task keeps its entries, and would close a cycle
+    def _abandon(self, entry: Entry[Item]) -> None:
+        """Forget an entry that got no answer, and stop a batch that nobody waits for."""
+        batch = entry.batch
+        self._forget(entry)
         if batch is None:
             entry.lane.work -= entry.work
             del entry.item
-        else:
-            batch.waiting -= 1
-            if not batch.waiting:
-                batch.task.cancel()
+        elif not batch.waiting:
+            batch.task.cancel()
+
+    def _forget(self, entry: Entry[Item]) -> None:
+        self._open.remove(entry)
+        if entry.batch:
+            entry.batch.waiting -= 1
+            entry.batch = None  # a cancelled task keeps its entries, and would close a cycle
+        self._ended(entry)
 
 
 def _joint_call(calls: list[Call]) -> Call:

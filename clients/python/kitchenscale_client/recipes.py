@@ -66,11 +66,12 @@ class Recipe:
     pan: str = ""  # that it is written for, such as "8-inch round"
 
     def __post_init__(self) -> None:
-        for field in ("title", "yield_text", "id", "language", "pan"):
-            _text(field, getattr(self, field))
-        _number("servings", self.servings)
-        _number("total_grams", self.total_grams)
-        _number("cooked_grams", self.cooked_grams)
+        if not _is_text((self.title, self.yield_text, self.id, self.language, self.pan)):
+            for field in ("title", "yield_text", "id", "language", "pan"):
+                _text(field, getattr(self, field))
+        for field in ("servings", "total_grams", "cooked_grams"):
+            if (number := getattr(self, field)) is not None:
+                _number(field, number)
         _texts("tags", self.tags)
         _texts("directions", self.directions)
         _texts("ingredients", self.ingredients, Ingredient)
@@ -163,14 +164,20 @@ def _text(field: str, value: object) -> None:
 
 
 def _texts(field: str, values: Any, *others: type) -> None:
-    """Check a list of texts, which may also hold `others`. Nearly all are good, and one join shows that."""
-    _list(field, values)
-    try:
-        "".join(values).encode()
-    except (TypeError, UnicodeEncodeError):
+    """Check a list of texts, which may also hold `others`."""
+    if not _is_text(_list(field, values)):
         for index, value in enumerate(values):
             if not isinstance(value, others):
                 _text(f"{field}[{index}]", value)
+
+
+def _is_text(values: Any) -> bool:
+    """Whether all are good texts. Nearly always they are, and one join shows that."""
+    try:
+        "".join(values).encode()
+    except (TypeError, UnicodeEncodeError):
+        return False
+    return True
 
 
 def _number(field: str, value: object) -> None:
@@ -193,7 +200,7 @@ def _figures(field: str, figures: object) -> dict[str, float]:
 
 
 def _list(field: str, value: object) -> Sequence[object]:
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return value
     if isinstance(value, str | bytes) or not isinstance(value, Sequence):
         raise InvalidRecipe(f"{field} must be a list, not {type(value).__name__}")

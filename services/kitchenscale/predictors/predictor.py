@@ -6,6 +6,7 @@ import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from typing import Self
 
 from kitchenscale import metrics
@@ -120,13 +121,19 @@ class LocalPredictor:
         return split_answers(self._task.decode(queries, output, rows.scales), calls)
 
     async def _run(self, rows: Rows) -> LogProbabilities:
-        runs = self._backend.plan(rows)
+        runs, streams = self._backend.plan(rows), self._backend.streams
         if self._backend.can_run_inline and sum(rows.lengths.tolist()) <= _INLINE_POSITIONS:
-            return in_target_order(rows, runs, [self._timed(rows, run) for run in runs])
+            return in_target_order(rows, runs, self._run_each(rows, runs))
         runs.sort(key=lambda run: -run.size * run.length)  # the threads then finish together
+        parts = [runs[part::streams] for part in range(min(streams, len(runs)))]
         loop = asyncio.get_running_loop()
-        outputs = await asyncio.gather(*(loop.run_in_executor(self._threads, self._timed, rows, run) for run in runs))
-        return in_target_order(rows, runs, outputs)
+        outputs = await asyncio.gather(
+            *(loop.run_in_executor(self._threads, self._run_each, rows, own) for own in parts)
+        )
+        return in_target_order(rows, list(chain(*parts)), list(chain(*outputs)))
+
+    def _run_each(self, rows: Rows, runs: list[Run]) -> list[LogProbabilities]:
+        return [self._timed(rows, run) for run in runs]
 
     def _timed(self, rows: Rows, run: Run) -> LogProbabilities:
         self._busy_since[threading.get_ident()] = started = time.monotonic()

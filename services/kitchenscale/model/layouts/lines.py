@@ -17,7 +17,7 @@ from kitchenscale.model.bundle import CAPABILITIES, DIRECTIONS, LANGUAGES, NEIGH
 from kitchenscale.model.distributions import decode_shifted_bins
 from kitchenscale.model.feature_table import VECTOR_WIDTH, FeatureTable, open_table
 from kitchenscale.model.layouts.layout import Layout, Rows, Tensors
-from kitchenscale.model.queries import FIRST_UNIT, Floats, Ints, Queries, Recipes, ints, starts
+from kitchenscale.model.queries import FIRST_UNIT, Floats, Ints, Queries, Recipes, Targets, ints, starts
 
 HEADER = 2  # positions before the first line
 PADDING, TITLE, NO_SIZE, SERVINGS, PIECES, MISSING, HEADING, UNPLACED, FIRST_UNIT_STATE = range(9)
@@ -56,6 +56,21 @@ def _spans(lengths: Ints, target_counts: Ints) -> Ints:
     return np.array((ends - lengths, ends, target_ends - target_counts, target_ends))
 
 
+def _windows(lines: Ints, targets: Targets) -> tuple[Ints, Ints, Ints, Ints, Ints]:
+    """Cut queries of so many `lines` into windows of about equal length, and keep those that hold a target.
+
+    It gives each window's query, first line, lines and number of targets, and then each target's place in its window.
+    """
+    windows = (lines + (WINDOW - HEADER - 1)) // (WINDOW - HEADER)
+    span = ((lines + windows - 1) // windows).repeat(targets.counts)  # this and the next two are by target
+    slots = targets.lines % span
+    window_of = starts(windows).repeat(targets.counts) + targets.lines // span
+    counts = (every := np.bincount(window_of))[every.nonzero()]
+    firsts = starts(counts)
+    query, start = np.arange(len(lines)).repeat(targets.counts)[firsts], (targets.lines - slots)[firsts]
+    return query, start, np.minimum(span[firsts], lines[query] - start), counts, slots
+
+
 def unit_states(units: Sequence[str]) -> dict[str, int]:
     """The state of a line written in each unit. One that the model has no label for counts as ml, g or pieces."""
     own = {unit: FIRST_UNIT_STATE + number for number, unit in enumerate(units)}
@@ -79,23 +94,20 @@ class LineComposer:
         self._fewest, self._most = servings_range
 
     def rows(self, queries: Queries) -> Rows:
-        """A row for each window that holds a target. A query's windows are of about equal length."""
+        """A row for each window that holds a target."""
         recipes, targets = queries
-        lines = recipes.line_counts[targets.recipes]
-        windows = (lines + (WINDOW - HEADER - 1)) // (WINDOW - HEADER)
-        span = ((lines + windows - 1) // windows).repeat(targets.counts)  # this and the next two are by target
-        slots = targets.lines % span
-        query_of, window = np.arange(len(lines)).repeat(targets.counts), targets.lines - slots
-        row_of = starts(windows).repeat(targets.counts) + targets.lines // span  # if no window lacked a target
-        target_counts = (every := np.bincount(row_of))[every.nonzero()]
-        firsts = starts(target_counts)
-        query, window = query_of[firsts], window[firsts]  # by row
-        lengths = HEADER + np.minimum(span[firsts], lines[query] - window)
-        spans, recipe = _spans(lengths, target_counts), targets.recipes[query]
+        recipe, target_counts, scales = targets.recipes, targets.counts, self._scales(queries)  # these five are by row
+        lines, firsts = recipes.line_counts[recipe], starts(recipes.line_counts)[recipe]
+        slots = targets.lines
+        if max(lines.tolist()) > WINDOW - HEADER:
+            query, window, lines, target_counts, slots = _windows(lines, targets)
+            recipe, firsts, scales = recipe[query], firsts[query] + window, scales[query]
+        lengths = HEADER + lines
+        spans = _spans(lengths, target_counts)
 
         # A position's source is a line; or after all lines, a recipe's title; or after those, its size; or padding.
         line_count, recipe_count, heads = len(recipes.line_names), len(recipes.titles), spans[0]
-        offsets = starts(recipes.line_counts)[recipe] + window - heads - HEADER
+        offsets = firsts - heads - HEADER
         sources = np.concatenate((np.arange(spans[1, -1]) + offsets.repeat(lengths), _PAST_THE_END))
         sources[heads], sources[heads + 1] = line_count + recipe, line_count + recipe_count + recipe
         size_states = np.where(recipes.servings, SERVINGS, np.where(recipes.pieces, PIECES, NO_SIZE))
@@ -103,10 +115,10 @@ class LineComposer:
         states = np.concatenate((self._states[recipes.line_states], 0 * size_states + TITLE, size_states, _ZERO))
         states, amounts = states[sources], np.concatenate((recipes.line_amounts, 0 * size, size, _ZERO))[sources]
 
-        slots, scales = slots + HEADER, self._scales(queries)[query_of]
+        slots = slots + HEADER
         hidden = heads.repeat(target_counts) + slots
         states[hidden], amounts[hidden] = np.where(amounts[hidden], MISSING, states[hidden]), 0
-        amounts[heads + 1] /= scales[firsts]
+        amounts[heads + 1] /= scales
         positions = _Positions(
             spans=spans,
             vectors=self._vectors(recipes),
@@ -116,7 +128,7 @@ class LineComposer:
             slots=np.concatenate((slots, _ZERO)),
             types=np.concatenate((self._types[targets.types], _ZERO)),
         )
-        return Rows(lengths, target_counts, scales, positions.pad)
+        return Rows(lengths, target_counts, scales.repeat(target_counts), positions.pad)
 
     def _scales(self, queries: Queries) -> Floats:
         """Servings outside the trained range are brought into it, unless written amounts are there to set the size."""

@@ -58,7 +58,7 @@ class Scheduler:
         self._orchestrator, self.admission, self._cache = orchestrator, Admission(capacity), cache
         lanes = lanes_for(capacity)
         self._stream_work = capacity.bulk_recipes + lanes["bulk"].batch_work  # so that its next chunk fills meanwhile
-        self._queue = BatchQueue(lanes, self._run, lambda entry: entry.item.timeout_failure())
+        self._queue = BatchQueue(lanes, self._run, lambda entry: entry.item.timeout_failure(), self._finished)
         self._threads = {lane: ThreadPoolExecutor(1, f"{lane} recipes") for lane in lanes}
         self._in_flight = {bulk: metrics.IN_FLIGHT.labels(_priority(bulk)) for bulk in (False, True)}
         # A series that starts at 0 shows its first failure in rate().
@@ -145,13 +145,11 @@ class Scheduler:
         if isinstance(request, Refused):
             return self._settled(request.id, request.failure, call)
         valid_id = len(request.recipe.id) <= self._orchestrator.limits.characters_per_line
-        cache = self._cache if output is protobuf_results and valid_id else None
-        if cache and (stored := cache.get(request)):
+        if self._cache and output is protobuf_results and valid_id and (stored := self._cache.get(request)):
             return self._settled(request.recipe.id, stored, call)
         job, (work, oversized) = Job(request, output), _work(request)
         entry = self._queue.put(job, work, "oversized" if oversized else lane, call, share)
         self._in_flight[call.bulk].inc()
-        entry.add_done_callback(partial(self._finished, job if cache else None))
         return _Pending(request.recipe.id, work, entry)
 
     def _settled(self, identity: str, outcome: Any, call: Call) -> _Pending:
@@ -160,12 +158,12 @@ class Scheduler:
         self._count(outcome, call)
         return _Pending(identity, 1, future)
 
-    def _finished(self, cached_job: Job | None, entry: Any) -> None:
+    def _finished(self, entry: Entry[Job]) -> None:
         self._in_flight[entry.call.bulk].dec()
         if not entry.cancelled():
             self._count(outcome := entry.result(), entry.call)
-            if self._cache and cached_job and cached_job.versions and not isinstance(outcome, Failure):
-                self._cache.put(cached_job.request, outcome, cached_job.versions)
+            if self._cache and isinstance(outcome, bytes) and (job := entry.item).versions:
+                self._cache.put(job.request, outcome, job.versions)
 
     def _count(self, outcome: Any, call: Call) -> None:
         self._ended[call.bulk, outcome.status if isinstance(outcome, Failure) else "OK"].inc()
