@@ -102,7 +102,7 @@ def _add_predictor(task: str, offset: int) -> None:
         help="Caps the GPU's arena, so that services share a card.",
     )
     @setting("--no-cuda-graphs", is_flag=True, help="Launch a GPU's kernels one by one, in place of replaying them.")
-    @setting("--shared-cores", is_flag=True, help="The other predictors run on the same cores, as under up.")
+    @setting("--shared-cores", is_flag=True, help="The other services run on the same cores, as under up.")
     @setting(
         "--batch-tokens", type=POSITIVE, help="Padded positions a batch: 1,024 on a CPU and 8,192 on a GPU if unset."
     )
@@ -123,8 +123,10 @@ def _add_predictor(task: str, offset: int) -> None:
     )
     def command(**settings: Any) -> None:
         from kitchenscale.predictors.predictor import LocalPredictor
-        from kitchenscale.process.predictor import run_predictor
+        from kitchenscale.process.predictor import run_predictor, yield_to_orchestrator
 
+        if settings["shared_cores"]:
+            yield_to_orchestrator()
         listening = server_options(task, settings)
         listening.free_port(listening.port)
         options = PredictorOptions(

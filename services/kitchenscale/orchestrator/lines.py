@@ -31,11 +31,9 @@ class ReadLine:
     text: str  # as sent
     analysis: Analysis  # of that text
     reading: Reading  # the analysis's own, unless the amount came apart from the name
-    parts: Parts
-    source: str  # this and the next two are as an answer gives them
+    grammar: Grammar
+    source: str  # this and `measure` are as an answer gives them
     measure: results.Measure | None
-    shown_parts: results.Parts | None
-    query_line: QueryLine  # as a model sees it
     discretionary: bool  # its amount is missing, and left to the cook
     pinned_unit: str | None = None
     pinned_food: str = ""
@@ -46,6 +44,37 @@ class ReadLine:
     scanned: bool = False  # for a `hazard`, as it is when it is first checked or estimated
     hazard: Hazard | None = None
     withheld: bool = False  # it has no amount, and its hazard bars an estimate
+    unplaced: bool = False  # it is a target that the list lacks
+    # These are found in a pass over a whole chunk, which is faster than taking each line through every step.
+    _parts: Parts | None = field(default=None, init=False)
+    _shown_parts: results.Parts | None = field(default=None, init=False)
+    _query_line: QueryLine | None = field(default=None, init=False)
+
+    @property
+    def parts(self) -> Parts:
+        if self._parts is None:
+            self._parts = parts_of(self.analysis, self.grammar)
+        return self._parts
+
+    @property
+    def shown_parts(self) -> results.Parts | None:
+        """The parts as an answer gives them."""
+        if self._shown_parts is None and self.source not in ("heading", "blank"):
+            parts = self.parts
+            second = parts.second and shown_measure(parts.second, self.grammar.language)
+            self._shown_parts = _new_parts(*parts[:5], second, parts.optional, parts.ratio)
+        return self._shown_parts
+
+    @property
+    def query_line(self) -> QueryLine:
+        """The line as a model sees it."""
+        if self._query_line is None:
+            name, measure = self.reading.name, self.reading.measure
+            if measure and not (measure.unit == "piece" and self.parts.ratio):  # "2 parts gin" is only a proportion
+                self._query_line = QueryLine(name, measure.unit, measure.amount)
+            else:
+                self._query_line = QueryLine(name, None, None, self.source == "heading", self.unplaced)
+        return self._query_line
 
     def factor_in(self, recipe_factor: float | None) -> float:
         """What the line is multiplied by when its recipe is rescaled by this factor."""
@@ -92,7 +121,7 @@ class LineReader:
             if line.reading.kind is Kind.MISSING and line.reading.name.casefold() == reading.name.casefold():
                 return index
         added = _read_line(target, grammar, Reading(Kind.MISSING, reading.name))
-        lines.insert(0, replace(added, query_line=QueryLine(reading.name, unplaced=True)))
+        lines.insert(0, replace(added, unplaced=True))
         return 0
 
     def _structured(self, number: int, ingredient: Ingredient, grammar: Grammar) -> ReadLine:
@@ -127,28 +156,11 @@ def shown_measure(measure: Measure, language: str) -> results.Measure:
 def _read_line(text: str, grammar: Grammar, reading: Reading | None = None) -> ReadLine:
     """A `reading` takes the place of the text's own, as for an ingredient that came with its amount apart."""
     analysis, language = analyse(text, grammar), grammar.language
-    reading, parts = reading or analysis.reading, parts_of(analysis, grammar)
-    kind, name, measure = reading.kind, reading.name, reading.measure
-    if measure and not (parts.ratio and measure.unit == "piece"):  # "2 parts gin" is only a proportion
-        query_line = QueryLine(name, measure.unit, measure.amount)
-    else:
-        query_line = QueryLine(name, heading=kind is Kind.HEADING)
-    return ReadLine(
-        text=text,
-        analysis=analysis,
-        reading=reading,
-        parts=parts,
-        source="estimated" if kind is Kind.MISSING else kind.value,
-        measure=measure and shown_measure(measure, language),
-        shown_parts=None if kind in (Kind.HEADING, Kind.BLANK) else _shown_parts(parts, language),
-        query_line=query_line,
-        discretionary=kind is Kind.MISSING and (bool(reading.vague) or is_discretionary(name, language)),
-    )
-
-
-def _shown_parts(parts: Parts, language: str) -> results.Parts:
-    second = parts.second and shown_measure(parts.second, language)
-    return _new_parts(*parts[:5], second, parts.optional, parts.ratio)
+    reading = reading or analysis.reading
+    missing, measure = reading.kind is Kind.MISSING, reading.measure and shown_measure(reading.measure, language)
+    discretionary = missing and (bool(reading.vague) or is_discretionary(reading.name, language))
+    source = "estimated" if missing else reading.kind.value
+    return ReadLine(text, analysis, reading, grammar, source, measure, discretionary)
 
 
 def _is_one(line: ReadLine) -> bool:

@@ -10,7 +10,7 @@ from kitchenscale.errors import Expired, Failure, without_frames
 from kitchenscale.foods import FoodTable
 from kitchenscale.limits import Limits
 from kitchenscale.orchestrator.check import check
-from kitchenscale.orchestrator.chunk import Chunk, Request
+from kitchenscale.orchestrator.chunk import Chunk, ReadRecipe, Request
 from kitchenscale.orchestrator.convert import convert
 from kitchenscale.orchestrator.guard import withhold_estimates
 from kitchenscale.orchestrator.lines import LineReader
@@ -63,21 +63,23 @@ class Orchestrator:
 
     @collector_paused()
     def _read(self, jobs: Sequence[Job]) -> tuple[dict[Job, Failure], Chunk, Questions | None]:
-        refused, recipes = {}, []
+        refused: dict[Job, Failure] = {}
         with _SECONDS["read"].time():
-            for job in jobs:
-                try:
-                    validate_pins(job.request.recipe, self.foods)
-                    recipe = read_with_whole(job.request, self.limits, self._reader, self.foods)
-                    withhold_estimates(recipe)
-                    recipe.factor = factor_of(recipe, self.limits, self.foods)
-                    read_method(recipe)
-                    recipes.append(recipe)
-                except Failure as failure:
-                    refused[job] = without_frames(failure)
+            read = _unless_refused(self._read_lines, {job: job.request for job in jobs}, refused)
+            recipes = list(_unless_refused(self._read_the_rest, read, refused).values())
             chunk = begin_chunk(recipes)
             chunk.result["food_table_version"] = [self.foods.version] * len(recipes)
             return refused, chunk, questions_of(chunk, self.foods)
+
+    def _read_lines(self, request: Request) -> ReadRecipe:
+        validate_pins(request.recipe, self.foods)
+        return read_with_whole(request, self.limits, self._reader, self.foods)
+
+    def _read_the_rest(self, recipe: ReadRecipe) -> ReadRecipe:
+        withhold_estimates(recipe)
+        recipe.factor = factor_of(recipe, self.limits, self.foods)
+        read_method(recipe)
+        return recipe
 
     @collector_paused()
     def _finish(self, chunk: Chunk, jobs: list[Job]) -> list[Any]:
@@ -95,3 +97,16 @@ class Orchestrator:
         for job, versions in zip(jobs, chunk.result["model_versions"], strict=True):
             job.versions = versions
         return [chunk.failures.get(number) or written[job.output][number] for number, job in enumerate(jobs)]
+
+
+def _unless_refused(
+    step: Callable[[Any], ReadRecipe], inputs: dict[Job, Any], refused: dict[Job, Failure]
+) -> dict[Job, ReadRecipe]:
+    """Take every job through one step. One whose step raises a Failure moves to `refused`."""
+    outputs = {}
+    for job, own in inputs.items():
+        try:
+            outputs[job] = step(own)
+        except Failure as failure:
+            refused[job] = without_frames(failure)
+    return outputs
