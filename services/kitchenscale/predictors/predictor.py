@@ -24,7 +24,7 @@ from kitchenscale.predictors.interface import ModelInfo, PredictorOptions, Reply
 from kitchenscale.predictors.tasks import open_task
 
 log = logging.getLogger(__name__)
-_RUNS_IN_A_BATCH = 4  # a run holds rows of one length, so a batch needs several runs' worth to fill them
+_RUNS_IN_A_BATCH = 2  # a run holds rows of one length; with more, the device would idle while a batch is composed
 _INLINE_POSITIONS = 64  # so few take about a millisecond, and do not wait for the device's threads
 
 
