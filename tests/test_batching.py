@@ -144,3 +144,20 @@ async def test_an_outage_fails_a_batch_at_once():
     worker.fault = lambda items: PredictorDown("down")
     assert {type(outcome) for outcome in await worker.release(worker.put(*"abc"))} == {PredictorDown}
     assert len(worker.batches) == 1
+
+
+async def test_beside_a_batch_in_flight_the_next_waits_for_a_lull():
+    worker = await Worker(max_batches=3, eager_batches=2, lull=0.2).held()
+    entries = worker.put("a")
+    await settled()
+    entries += worker.put("b")
+    assert await worker.release(entries) == ["A", "B"]
+    assert worker.batches == [["a", "b"]]
+
+
+async def test_an_earlier_deadline_is_kept_though_a_later_one_came_first():
+    worker = await Worker().held()
+    (patient,) = worker.put("a", call=Call(time.monotonic() + 3600))
+    hasty = [worker.put("b", call=Call(time.monotonic() + seconds))[0] for seconds in (0.05, 0.01)]
+    assert [type(outcome) for outcome in await asyncio.gather(*hasty)] == [Expired, Expired]
+    assert await worker.release([patient]) == ["A"]

@@ -26,6 +26,7 @@ class Lane:
     eager_batches: int  # while fewer are in flight, a batch need not be full
     min_wait: float = 0.0  # seconds that a batch waits to fill even so
     max_wait: float = math.inf  # seconds after which it starts unfilled, whatever is in flight
+    lull: float = 0.0  # seconds with no arrival that an unfilled batch waits for, if others are in flight
 
 
 @dataclass(slots=True, eq=False)
@@ -64,6 +65,7 @@ class _LaneState:
     rules: Lane
     heap: list[tuple[float, int, Entry[Any]]] = field(default_factory=list)
     work: float = 0.0  # of what waits
+    last_arrival: float = 0.0
     clock: float = 0.0  # of fair queueing
     batches: set[_Batch] = field(default_factory=set)
     wake: asyncio.Handle | None = None
@@ -105,7 +107,7 @@ class BatchQueue(Generic[Item]):
             due = max(due, share.due.get(lane, 0.0))
             share.due[lane] = due + work
         heapq.heappush(state.heap, (due, next(self._arrivals), entry))
-        state.work += work
+        state.work, state.last_arrival = state.work + work, entry.queued
         self._schedule(state)
         return entry
 
@@ -127,8 +129,12 @@ class BatchQueue(Generic[Item]):
             return math.inf
         if state.work >= rules.batch_work:
             return 0.0
-        eager = len(state.batches) < rules.eager_batches
-        return state.heap[0][2].queued + (rules.min_wait if eager else rules.max_wait)
+        queued = state.heap[0][2].queued
+        if len(state.batches) >= rules.eager_batches:
+            return queued + rules.max_wait
+        if state.batches and rules.lull:  # callers who were answered together come back one by one
+            return min(state.last_arrival + rules.lull, queued + rules.max_wait)
+        return queued + rules.min_wait
 
     def _start(self, state: _LaneState) -> None:
         """Start one batch. The next waits a turn, so that a backlog does not hold the event loop."""

@@ -29,6 +29,7 @@ _INLINE_WORK = 8  # so little is done on the event loop
 _OVERSIZED = 8000  # characters: a recipe with more could hold up its chunk-mates for over 50 ms
 # The seconds that a recipe waits for the chunks in flight, which a frozen replica may be holding.
 _MAX_WAIT, _MAX_BULK_WAIT = 0.05, 0.2
+_LULL = 0.001  # seconds
 _FEW = 8  # recipes: a batch of so few waits with the single calls
 _STREAMED_RECIPE_TIMEOUT = 60.0
 
@@ -183,7 +184,9 @@ class Scheduler:
 def lanes_for(capacity: Capacity) -> dict[str, Lane]:
     chunk = min(_BULK_CHUNK_WORK, capacity.bulk_recipes)
     return {
-        "single": Lane(_CHUNK_WORK, 2 + capacity.single_calls // _CHUNK_WORK, eager_batches=2, max_wait=_MAX_WAIT),
+        "single": Lane(
+            _CHUNK_WORK, 2 + capacity.single_calls // _CHUNK_WORK, eager_batches=2, max_wait=_MAX_WAIT, lull=_LULL
+        ),
         "bulk": Lane(chunk, capacity.bulk_recipes // chunk, eager_batches=1, max_wait=_MAX_BULK_WAIT),
         "oversized": Lane(0, max_batches=1, eager_batches=1),
     }
