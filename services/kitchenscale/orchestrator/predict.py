@@ -40,7 +40,6 @@ from kitchenscale.reading.vocabulary import ENGLISH, OTHER
 from kitchenscale_client.results import ModelVersions, Notice
 
 Waits = dict[Predictor, float]  # the predictors that a chunk is waiting for, and since when
-_COUNTS = bytes(kind == COUNT for kind in TYPES)
 _NO_YIELD = "1 servings"  # what Meal-Master and its heirs write for a recipe of any size
 _SECONDS = {task: metrics.STAGE_SECONDS.labels(task) for task in TASKS}
 _SIZE_CONFLICT = Notice(
@@ -191,10 +190,8 @@ def _with_stated_amounts(query: Query, recipe: ReadRecipe, kept: list[int]) -> Q
 
 def _allowed_types(foods: FoodTable, recipe: ReadRecipe) -> list[bytes]:
     """For each missing amount, a byte for each of TYPES."""
-    usual = _as_mask(recipe.request.options.types or TYPES)
-    uncounted = (
-        usual if usual == _COUNTS else bytes(one and not other for one, other in zip(usual, _COUNTS, strict=True))
-    )
+    types = recipe.request.options.types
+    usual, uncounted = _masks(types) if types else _ANY_TYPE
     return [
         _as_mask(_types_for_unit(foods, recipe, index, unit))
         if (unit := recipe.pinned_unit(index))
@@ -207,6 +204,14 @@ def _allowed_types(foods: FoodTable, recipe: ReadRecipe) -> list[bytes]:
 
 def _as_mask(types: Collection[str]) -> bytes:
     return bytes(map(types.__contains__, TYPES))
+
+
+def _masks(types: Collection[str]) -> tuple[bytes, bytes]:
+    """For most lines, and for one that says "a little", which is no count unless nothing else is allowed."""
+    return _as_mask(types), _as_mask(set(types) - {COUNT} or types)
+
+
+_ANY_TYPE = _masks(TYPES)
 
 
 def _types_for_unit(foods: FoodTable, recipe: ReadRecipe, index: int, unit: str) -> Collection[str]:

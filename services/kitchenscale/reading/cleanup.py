@@ -12,7 +12,8 @@ _TAG = re.compile(r"</?[a-zA-Z][^<>]{0,200}>")
 _LINK = re.compile(r"\[(?P<kept>[^\[\]]{1,200})\]\([^()\s]{1,500}\)")
 _THIN_THOUSANDS = re.compile(r"(?<=\d)[\u2009\u202f](?=\d{3}(?!\d))")
 _SMALL_FRACTION = re.compile("([¼-¾⅐-⅞]|[⁰¹²³⁴-⁹]{1,2}[⁄/][₀-₉]{1,2})")
-_PUNCTUATION = str.maketrans(
+_COMMON_FRACTION = re.compile("[¼-¾⅐-⅞]")
+_PUNCTUATION = (
     dict.fromkeys("‐‑‒–—―−", "-")
     | dict.fromkeys("⁄∕", "/")
     | dict.fromkeys("‘’′", "'")
@@ -20,6 +21,7 @@ _PUNCTUATION = str.maketrans(
     | dict.fromkeys("\u200b\u200c\u200d\u2060\u2063\ufeff\u00ad\ufe0f®™†‡", "")
     | {"×": "x"}
 )
+_TYPOGRAPHIC = re.compile(f"[{''.join(_PUNCTUATION)}]")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _PRICE = r"[$£€] ?\d{1,4}(?:[.,]\d\d)?|\d{1,4}[.,]\d\d ?[$£€]"
 _NOISE = re.compile(rf"\((?:{_PRICE})\**\)|{_PRICE}|\[\^?\d{{1,2}}\]|[*`]|(?<![^\W_])_|_(?![^\W_])|~~")
@@ -32,6 +34,8 @@ _UNACCENTED = {code: unicodedata.normalize("NFD", chr(code))[0].lower() for code
 
 def plain_text(text: str) -> str:
     """Undo entities, mojibake, tags and typographic characters."""
+    if not text.isascii() and (spelt := _COMMON_FRACTION.sub(_spelt_fraction, text)).isascii():
+        text = spelt  # most such lines have nothing else to undo
     if not text.isascii() and _MOJIBAKE.search(text):
         import ftfy  # slow to import, and seldom needed
 
@@ -42,13 +46,21 @@ def plain_text(text: str) -> str:
         text = _TAG.sub(" ", text)
     if not text.isascii():
         text = _SMALL_FRACTION.sub(r" \1", _THIN_THOUSANDS.sub("", text))
-        text = text.translate(_PUNCTUATION)
+        text = _TYPOGRAPHIC.sub(_plain_mark, text)
         normal = unicodedata.normalize("NFKC", text)
         if len(normal) <= 2 * len(text) + 16:  # one ligature can stand for 18 letters, which would defeat the limits
-            text = normal.translate(_PUNCTUATION)
+            text = _TYPOGRAPHIC.sub(_plain_mark, normal)
     if not text.isprintable():
         text = _CONTROL.sub(" ", text)
     return " ".join(text.split())
+
+
+def _plain_mark(mark: re.Match[str]) -> str:
+    return _PUNCTUATION[mark[0]]
+
+
+def _spelt_fraction(fraction: re.Match[str]) -> str:
+    return " " + unicodedata.normalize("NFKC", fraction[0]).replace("⁄", "/")
 
 
 def strip_decoration(text: str) -> str:

@@ -72,7 +72,7 @@ def analyse(line: str, grammar: Grammar) -> Analysis:
         return Analysis(_heading(text), text, folded)
     try:
         split = grammar.amounts.split(folded)
-        reading = _given(text, split, grammar) if split else _without_amount(line, text, grammar)
+        reading = _given(text, split, grammar) if split else _without_amount(line, text, folded, grammar)
     except Doubtful as doubt:
         return Analysis(
             Reading(Kind.UNREADABLE, text, doubt=str(doubt)), text, folded, None, isinstance(doubt, UnknownSize)
@@ -131,12 +131,11 @@ def _is_amount(brackets: str, grammar: Grammar) -> bool:
     return bool(grammar.bracketed_count.match(brackets) or grammar.scanner.inner_measure(brackets, 1))
 
 
-def _without_amount(line: str, text: str, grammar: Grammar) -> Reading:
+def _without_amount(line: str, text: str, folded: str, grammar: Grammar) -> Reading:
     if text.endswith(":") or _BOLD.fullmatch(line.strip()):
         return _heading(text)
     if grammar.language == OTHER and _DIGIT.search(text):
         raise Doubtful("the number may be an amount in a language that is not read")
-    folded = fold(text)
     if vague := grammar.vague_opening.match(folded):
         return Reading(Kind.MISSING, text[vague.end() :], vague=A_FEW if vague["few"] else SOME)
     if vague := grammar.vague_ending.search(folded, max(1, len(folded) - _LONGEST_VAGUE)):
