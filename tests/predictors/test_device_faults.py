@@ -113,7 +113,7 @@ async def test_memory_stays_flat_under_a_flood(fleet, targets):
 async def test_memory_stays_flat_however_large_requests_fail(fleet, targets):
     rig = Rig(fleet, targets)
     invalid = replace(CURRY, ingredients=["x" * 10_000] * 100)
-    poisoned = replace(serving(POISON), ingredients=["salt", *["1 tsp " + "\U0001f336" * 990] * 199])
+    poisoned = replace(serving(POISON), ingredients=["salt", *["\U0001f336" * 996] * 199])
     memory = []
     for _ in range(110):
         with pytest.raises(KitchenScaleError) as caught:

@@ -7,7 +7,7 @@ import random
 import re
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -81,8 +81,9 @@ class _Endpoint:
 
     async def _turns(self, _: object, context: Context) -> None:
         """A stream of the predictors' link, in which each request is a call of its own."""
-        while (held := [await context.read()]) != [grpc.aio.EOF]:
-            await context.write(await self._guarded(self._turn, held, context))
+        with suppress(grpc.aio.InternalError):  # the orchestrator left before the reply
+            while (held := [await context.read()]) != [grpc.aio.EOF]:
+                await context.write(await self._guarded(self._turn, held, context))
 
     async def _turn(self, held: list[bytes], _: Context, call: Call) -> Any:
         return await self._method(self._parse(held.pop()), call)
