@@ -18,7 +18,8 @@ import numpy as np
 from benchmarks.foods.cases import food_lines, records
 from benchmarks.foods.train import LABELS, labelled
 from kitchenscale.foods import FoodRecipe, FoodTable, line_food, load_table, weigh_all
-from kitchenscale.foods.doubts import FAR_KCAL, FAR_RATIO, FIGURES, figure_features, interval_risk, text_features
+from kitchenscale.foods.doubts import FIGURES, figure_features, interval_risk, text_features
+from kitchenscale.foods.entries import is_far_off
 from kitchenscale.foods.line_foods import in_its_recipe
 from kitchenscale.reading import read_servings
 
@@ -39,7 +40,7 @@ def described(table: FoodTable, recipe: dict[str, Any], index: int, kcal: float)
     energy = weight.nutrition.kcal
     spans, grams = np.array([[energy.value, energy.low, energy.high]]), np.array([weight.grams.value])
     figures = figure_features(spans, grams, food.usual, np.array([servings or 0.0]), interval_risk(spans))
-    far_off = max(kcal, energy.value) > FAR_RATIO * min(kcal, energy.value) + FAR_KCAL
+    far_off = is_far_off(kcal, energy.value)
     line = food.bought.line
     features = text_features(food.found, line.type, line.shared, food.bought.rate, language)
     return [int(far_off), ";".join(sorted(features)), *(f"{figure:.2f}" for figure in figures[:, 0])]

@@ -5,6 +5,7 @@ on the rest, and then fitted to all of them.
 """
 
 import csv
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -21,12 +22,15 @@ LABELS = Path(__file__).parent / "labels"
 _FOLDS = 5
 _PENALTY, _DOUBT_PENALTY = 0.15, 60
 # Far-off lines are too few to teach every weight from nothing, so the doubt model starts from these guesses.
-_PRIOR = {"line": -6, "basis category": 1.5, "basis pack": 1, "foreign": 0.5, "rare": 1, "shared": 1,
-          "match category": 1, "match similar": 0.7, "match spelling": 2, "fallback": 1.5, "choice": 1.4, "close": 1,
-          "rival": 1.5, "leftover changes": 3.5, "leftover food": 1.6, "leftover unknown": 1.2, "leftover last": 2.6,
-          "leftover of a count": 1, "energy": 0.4, "mass": 0.3, "interval": 0.3,
-          "leftover unknown and last": 0.8, "too much": 1.2, "too little": 0.6}  # fmt: skip
-_HEAVIEST = 6.0
+_PRIOR = {"line": -6, "hard": 1.5, "basis category": 1.5, "basis pack": 1, "foreign": 0.5, "rare": 0.7, "shared": 1,
+          "match category": 1, "match similar": 0.7, "match spelling": 2, "fallback": 1.5, "choice": 0.7, "close": 1,
+          "rival": 2, "rough size": 2.5, "rival cooked": 3.5, "leftover changes": 3.5, "leftover flavour": 1.2,
+          "leftover aside": 1, "leftover food": 3.5, "leftover food last": 4, "leftover unknown": 3,
+          "leftover unknown last": 4.5, "leftover part": 1.5, "leftover of a count": 1, "stake": 1.2, "energy": 0.3,
+          "interval": 0.3, "too much": 1.2, "too little": 0.6}  # fmt: skip
+_HEAVIEST, _HARD = 6.0, "hard"
+_SURPRISES = re.compile("leftover (?:food|unknown|part)|rival|rough size")
+_SHIFTS = np.linspace(-3, 3, 121).tolist()
 _BANDS = (0, 0.5, 0.8, 0.95, 0.98, 0.995, 1)  # of the probability
 
 
@@ -71,14 +75,21 @@ def train(model: str, examples: Sequence[Choice]) -> None:
 
 
 def fit_doubt(examples: Sequence[Choice]) -> dict[str, float]:
-    """Fit with each example's weight capped, so that no single label decides. Then calibrate with the true weights."""
+    """Fit with each example's weight capped, so that no single label decides. Then set the base rate by the corpus.
+
+    The lines that were written to mislead have a base rate of their own, unless they show a surprise such as an unknown
+    word. The word lists were made from the corpus, so its own few surprises are milder than those of other sites.
+    """
     capped = [each._replace(weight=min(each.weight, _HEAVIEST)) for each in examples]
     weights = fit(capped, _DOUBT_PENALTY, _PRIOR)
-    scored = [each._replace(options=[{"line": 1.0, "score": score(weights, each.options[0])}, {}]) for each in examples]
-    calibration = fit(scored, _PENALTY)
-    weights = {feature: weight * calibration["score"] for feature, weight in weights.items()}
-    weights["line"] = weights.get("line", 0) + calibration.get("line", 0)
-    return {feature: round(weight, 2) for feature, weight in weights.items()}
+    weights.pop(_HARD, None)
+    real = [
+        each for each in examples if _HARD not in each.options[0] and not _SURPRISES.search(";".join(each.options[0]))
+    ]
+    odds, counts = np.exp([score(weights, each.options[0]) for each in real]), [each.weight for each in real]
+    far_off = np.average([each.right[0] for each in real], weights=counts)
+    shift = min(_SHIFTS, key=lambda shift: abs(np.average(odds / (odds + np.exp(-shift)), weights=counts) - far_off))
+    return weights | {"line": round(weights["line"] + shift, 2)}
 
 
 def train_doubt() -> None:
@@ -86,6 +97,7 @@ def train_doubt() -> None:
     rows, examples = labelled("doubts.csv"), []
     for row in rows:
         features = dict.fromkeys(row["features"].split(";"), 1.0) | {name: float(row[name]) for name in FIGURES}
+        features |= {_HARD: 1.0} if row["source"] == _HARD and not _SURPRISES.search(row["features"]) else {}
         far_off = row["far_off"] == "1"
         examples.append(Choice([features, {}], [far_off, not far_off], float(row["stands_for"])))
     log_odds = np.zeros(len(rows))
@@ -95,7 +107,7 @@ def train_doubt() -> None:
     said, right = 1 / (1 + np.exp(log_odds)), np.array([each.right[1] for each in examples])
     counts, sources = np.array([each.weight for each in examples]), np.array([row["source"] for row in rows])
     for low, high in pairwise(_BANDS):
-        band = (low < said) & (said <= high)
+        band = (low < said) & (said <= high) & (sources != _HARD)
         mean, found = (np.average(each[band], weights=counts[band]) for each in (said, right))
         click.echo(f"doubt: {band.sum():4} lines up to {high:5}: said {mean:.3f}, right {found:.3f}")
     for source in np.unique(sources):

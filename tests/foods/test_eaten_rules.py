@@ -37,6 +37,46 @@ def test_a_line_says_how_much_of_it_is_eaten(line, rule, share):
     assert weight.eaten_grams.low <= weight.eaten_grams.value <= weight.eaten_grams.high <= weight.grams.high
 
 
+@pytest.mark.parametrize(
+    ("steps", "rule", "kcal"),
+    [
+        ([], "fat_poured_off", 194),
+        (["Brown the beef, and drain off the fat."], "fat_poured_off", 194),
+        (["Mix, shape into a loaf, and bake."], "all", 254),
+    ],
+)
+def test_mince_keeps_its_fat_if_the_method_leaves_it_in(steps, rule, kcal):
+    weight = one("100 g ground beef", directions=steps)
+    assert (weight.rule, round(weight.nutrition.kcal.value)) == (rule, kcal)
+
+
+@pytest.mark.parametrize("name", ["butter, for greasing", "flour, for dusting"])
+def test_little_is_eaten_of_a_dusting_with_no_amount(name):
+    assert one(estimated(name, 1, "cup")).eaten_grams.value == pytest.approx(8)
+
+
+@pytest.mark.parametrize(
+    ("name", "place", "title", "rule"),
+    [
+        ("cooked rice", 4, "Chicken curry", "to_serve"),
+        ("sour cream", 4, "Chicken curry", "to_serve"),
+        ("cooked rice", 4, "Chicken fried rice", "all"),
+        ("cooked rice", 1, "Chicken curry", "all"),
+        ("milk", 4, "Chicken curry", "all"),
+    ],
+)
+def test_a_side_with_no_amount_at_the_end_of_a_list_is_not_counted(name, place, title, rule):
+    lines = ["500 g chicken breast", "2 onions", "1 tbsp oil", "2 tsp curry powder"]
+    lines.insert(place, estimated(name, 2, "cup"))
+    weight = weighed(*lines, title=title).lines[place]
+    assert weight.rule == rule
+    assert rule == "all" or not weight.sure
+
+
+def test_a_line_that_says_to_serve_is_surely_not_counted():
+    assert weighed("500 g chicken breast", estimated("crusty bread, to serve", 300, "g")).total.sure
+
+
 def test_fat_that_is_poured_off_takes_no_protein_with_it():
     held = one("100 g bacon").nutrition
     assert (held.protein.value, held.fat.value) == pytest.approx((12.6, 22.3), abs=0.1)

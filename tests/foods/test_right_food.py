@@ -2,10 +2,11 @@
 
 import pytest
 
+from kitchenscale.foods import foods_of_lines
 from kitchenscale.foods.identifying import identify
 from kitchenscale.reading import region_named
 from kitchenscale_client import Options, Recipe
-from support.weighing import given, one, weighed
+from support.weighing import estimated, given, one, weighed
 
 
 @pytest.mark.parametrize(
@@ -23,6 +24,13 @@ from support.weighing import given, one, weighed
         ("1 cup milk (dairy-free if needed)", "milk"),
         ("1 goose, giblets removed, trimmed or excess fat", "goose"),
         ("1 jar tomato and basil sauce", "tomato-sauce"),
+        ("1/2 cup raspberry, apricot or peach jam", "jam"),
+        ("1 cup heavy cream, whipped", "heavy-cream"),
+        ("1/2 cup ceasar dressing", "caesar-dressing"),
+        ("250 g pouch Puy lentils", "cooked-lentils"),
+        ("200 g pasta (cooked weight)", "cooked-pasta"),
+        ("200 g couscous, prepared according to the packet", "couscous"),
+        ("500 ml reduced-salt vegetable bouillon", "low-sodium-chicken-stock"),
     ],
 )
 def test_every_word_counts_towards_the_food(line, food):
@@ -57,6 +65,10 @@ def test_a_word_that_changes_the_food_changes_its_figures(line, nutrient, least,
         ("1 whole beef tenderloin", "en", 1230),
         ("12 cannelloni tubes", "en", 130),
         ("6 pieces focaccia", "en", 340),
+        ("2 (12 inch) flour tortillas", "en", 220),
+        ("2 flour tortillas, 15 cm", "en", 52),
+        ("2 flour tortillas, cut into 1-inch strips", "en", 100),
+        ("1 handful peanuts", "en", 30),
         ("3 batatas cortadas em cubos", "pt", 650),
         ("1 rouleau de pâte feuilletée", "fr", 260),
     ],
@@ -73,6 +85,8 @@ def test_an_unusual_amount_is_weighed(line, language, grams):
         ("1 tsp each salt and pepper", [("salt", 6), ("black-pepper", 2.3)]),
         ("1 stick plus 2 tbsp butter", [("butter", 113), ("butter", 28)]),
         ("1 tsp each kosher or sea salt and pepper", [("kosher-salt", 4), ("black-pepper", 2.3)]),
+        ("1 envelope plus 1 1/2 tsp gelatin", [("gelatin", 7), ("gelatin", 4.7)]),
+        ("2 cups berries plus 1/2 cup sugar", [("mixed-berries", 290), ("sugar", 100)]),
         ("2 cups macaroni and cheese", []),
     ],
 )
@@ -121,12 +135,47 @@ def test_plain_lines_make_a_sure_recipe():
         ("40 chickens", "unusual_amount"),
         ("100 g candied carrots", "unexplained_words"),
         ("500 g beef zorble", "unexplained_words"),
+        ("200 g zorble linguine", "unexplained_words"),
+        ("200 g carrot lox", "unexplained_words"),
+        ("1/4 cup liquid from the can of chickpeas", "unexplained_words"),
+        ("1 cup sprouted quinoa", "unexplained_words"),
+        ("1 cup cream or yogurt", "ambiguous_food"),
+        ("2 cups rice, cooked", "ambiguous_food"),
     ],
 )
 def test_a_doubtful_line_says_why_and_makes_its_recipe_unsure(line, doubt):
     weight = weighed("250 g flour", line, servings=4)
     assert (weight.lines[1].sure, doubt in weight.lines[1].doubts) == (False, True)
     assert (weight.total.sure, weight.total.unsure_lines) == (False, [1])
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "200 g Monterey Jack cheese",
+        "2 tbsp butter or oil",
+        "1 tsp cream or yogurt",
+        "300 g dried egg noodles or 600 g cooked rice",
+        "1 tsp zorble mustard",
+        "1 cup heavy cream, whipped",
+    ],
+)
+def test_words_that_could_not_move_the_energy_far_raise_no_doubt(line):
+    assert one(line).sure
+
+
+def test_commas_part_seasonings_that_have_no_amount():
+    weight = one(estimated("kosher salt, freshly ground pepper", 1, "teaspoon"))
+    assert [each.food.id for each in weight.foods] == ["kosher-salt", "black-pepper"]
+
+
+def test_lines_that_share_a_name_keep_their_own_readings_and_rates(table):
+    texts = ["2 peppers", "1 tsp ginger", "1 cup ginger", "1 cup (200 g) flour", "1 cup flour", "2 eggs plus 2 yolks"]
+    for lines in (texts, texts[::-1]):
+        foods = dict(zip(lines, foods_of_lines(table, list(map(given, lines)), "en"), strict=True))
+        assert [foods[text].food.id for text in texts[1:3]] == ["ground-ginger", "ginger"]
+        assert [round(foods[text].grams[0]) for text in texts[3:5]] == [200, 125]
+        assert [each.food.id for each in foods[texts[5]].further] == ["egg-yolk"]
 
 
 def test_an_absurd_serving_makes_a_recipe_unsure():

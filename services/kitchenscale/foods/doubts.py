@@ -12,11 +12,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kitchenscale.foods.entries import PLAIN
+from kitchenscale.foods.entries import FAR_KCAL, FAR_RATIO, PLAIN, is_far_off
 from kitchenscale.foods.grams import LOST_GRAMS, Rate
 from kitchenscale.foods.identifying import Identified
 from kitchenscale.foods.names import FALLBACK
-from kitchenscale.foods.terms import CHANGES, HARMLESS, KIND, ROUGH_VOLUMES, TERM_EFFECTS
+from kitchenscale.foods.terms import CHANGES, HARMLESS, KIND, PACKS, ROUGH_VOLUMES, TERM_EFFECTS
 from kitchenscale.foods.totals import Z80, Spans
 from kitchenscale.foods.usual import Usual, is_common
 from kitchenscale.foods.weights import weights_of
@@ -24,8 +24,7 @@ from kitchenscale.measures.units import COUNT
 from kitchenscale.reading.vocabulary import ENGLISH
 
 USUAL_THRESHOLD = 0.95
-FAR_RATIO, FAR_KCAL = 1.5, 50
-FIGURES = ("energy", "mass", "interval", "too much", "too little")  # the features that `figure_features` gives
+FIGURES = ("stake", "energy", "interval", "too much", "too little")  # the features that `figure_features` gives
 # Each reason for a doubt, with the first words of the features that speak for it.
 _REASONS = {"weak_match": ("match", "fallback", "rare"), "unexplained_words": ("leftover",),
             "ambiguous_food": ("close", "choice", "rival"), "several_foods": ("shared",),
@@ -36,6 +35,13 @@ _CLOSE = 0.9  # the name model's probability, below which another food is nearly
 _CLOSE_ODDS = -2.5  # likewise, as the log odds of another reading
 _UNUSUAL = 1.5  # standard deviations from a food's usual grams
 _BOTH_WAYS = np.array([[1.0], [-1.0]])
+_PARTS = ("heart", "meat", "pulp", "root", "skin", "top", "liquid", "pod", "rib")  # harmless, but for some foods
+_SWELL = ("grain", "pasta")
+_TAKES_THE_CHOICE = 0.25  # the chance that a cook takes a line's second food
+_USUAL_KCAL, _MUCH_AT_STAKE = (
+    2.5,
+    150,
+)  # of a gram of an unknown food; and the energy from which a wrong food is far off
 _MOVES_A_RECIPE = 0.1  # of its energy
 _LEAST_RISK = 0.001
 _KCAL_FLOOR = 10  # added to energies, so that an interval from zero has a ratio
@@ -59,7 +65,9 @@ def text_features(food: Identified, kind: str | None, shared: bool, rate: Rate, 
     if rate.portion in ROUGH_VOLUMES:
         features.append("rough")
     elif rate.basis == "portion" and rate.portion != PLAIN:
-        features.append("basis pack" if rate.portion in ("package", "can", "jar", "bottle") else "basis cut")
+        features.append("basis pack" if rate.portion in PACKS else "basis cut")
+    if rate.basis == "portion" and "baby" in mention.near and "baby" not in (rate.key, *mention.name):
+        features.append("rough size")  # a mini muffin is a fifth of a muffin, and a baby leek half a leek
     if shared:
         features.append("shared")
     if food.match == "pinned":
@@ -72,28 +80,24 @@ def text_features(food: Identified, kind: str | None, shared: bool, rate: Rate, 
         features.append("fallback")
     said = set()
     for word, effect, last in food.leftover:
-        if effect != HARMLESS and effect != KIND:
-            said.add(f"leftover {effect}")
-        if word not in TERM_EFFECTS:
+        if effect != HARMLESS and effect != KIND and word not in mention.near:
+            said.add("leftover aside")
+        elif effect != HARMLESS and effect != KIND:
+            said.add(f"leftover {effect} last" if last else f"leftover {effect}")  # the last may be the noun
             if kind == COUNT:
                 said.add("leftover of a count")  # it may say what is counted: "1 cone piloncillo"
-            if last:
-                said.add("leftover last")  # it may be the noun: "almond pulp"
-    if said:
-        features += sorted(said)
-        if "leftover last" in said and "leftover unknown" in said:
-            features.append("leftover unknown and last")
+        elif last and word not in TERM_EFFECTS and (effect == KIND or word in _PARTS):
+            said.add("leftover part")  # "lamb fat"
+    features += sorted(said)
     if mention.certainty < _CLOSE:
         features.append("close")
     if food.rival and food.rival.log_odds > _CLOSE_ODDS:
         features.append("rival")
-    if mention.also and any(_differ(entry.per_100g[0], other.per_100g[0]) for other in mention.also):
+    if "cooked" in mention.words and "cooked" in entry.forms and entry.category.name in _SWELL and not mention.choices:
+        features.append("rival cooked")  # "2 cups rice, cooked" may have been measured before or after
+    if mention.also and not all(map(entry.is_like, mention.also)):
         features.append("choice")
     return features
-
-
-def _differ(kcal: float, other: float) -> bool:
-    return max(kcal, other) > FAR_RATIO * min(kcal, other) + FAR_KCAL
 
 
 def line_risk(food: Identified, kind: str | None, shared: bool, rate: Rate | None, language: str) -> Risk:
@@ -130,10 +134,9 @@ def figure_features(
 ) -> NDArray[np.float64]:
     """Give each line's FIGURES, as rows. `servings` are 0 where they are unknown."""
     surprise = usual.surprise(grams, servings)
+    stake = np.log(np.minimum(np.maximum(kcal[:, 0], _USUAL_KCAL * grams) / _MUCH_AT_STAKE + 0.02, 1))
     excesses = np.minimum(np.maximum(surprise * _BOTH_WAYS - _UNUSUAL, 0), 4)
-    return np.array(
-        [np.log1p(kcal[:, 0] / FAR_KCAL), np.log1p(grams / FAR_KCAL), np.log(risk + _LEAST_RISK), *excesses]
-    )
+    return np.array([stake, np.log1p(kcal[:, 0] / FAR_KCAL), np.log(risk + _LEAST_RISK), *excesses])
 
 
 class Verdicts(NamedTuple):
@@ -142,11 +145,13 @@ class Verdicts(NamedTuple):
     probability: NDArray[np.float64]
     interval_risk: NDArray[np.float64]
     unusual: NDArray[np.bool]
+    choice: NDArray[np.bool]  # another food that the line offers would be far off
 
 
 def judge(
     log_odds: NDArray[np.float64],
     kcal: Spans,
+    kcal_of_choice: NDArray[np.float64],
     grams: NDArray[np.float64],
     usual: Usual,
     servings: NDArray[np.float64],
@@ -161,14 +166,23 @@ def judge(
     weights = weights_of("doubt")
     figures = figure_features(kcal, grams, usual, servings, np.where(estimated, 0, risk))
     evidence = np.array([weights[feature] for feature in FIGURES])[:, None] * figures
-    probability = (1 - estimated * risk) / (1 + np.exp(np.minimum(log_odds + evidence.sum(axis=0), 50)))
-    return Verdicts(probability, risk, evidence[-2] + evidence[-1] > _WORTH_SAYING)
+    choice = is_far_off(kcal[:, 0], kcal_of_choice)
+    probability = (
+        (1 - estimated * risk)
+        * (1 - _TAKES_THE_CHOICE * choice)
+        / (1 + np.exp(np.minimum(log_odds + evidence.sum(axis=0), 50)))
+    )
+    return Verdicts(probability, risk, evidence[-2] + evidence[-1] > _WORTH_SAYING, choice)
 
 
-def reasons(risks: Sequence[Risk], unusual: bool, wide: bool, estimated: bool, rule: str) -> list[str]:
+def reasons(risks: Sequence[Risk], unusual: bool, choice: bool, wide: bool, estimated: bool, rule: str) -> list[str]:
     """List why a line is unsure, the gravest first. There is always one reason."""
     found = [reason for risk in risks for reason in risk.ruled_out]
-    found += ["unusual_amount"] * unusual + [reason for risk in risks for reason in risk.reasons]
+    found += (
+        ["unusual_amount"] * unusual
+        + ["ambiguous_food"] * choice
+        + [reason for risk in risks for reason in risk.reasons]
+    )
     if wide or not found:
         by_use = rule in ("frying_oil", "marinade", "coating", "to_serve", "cooking_water")
         found.append("uncertain_use" if by_use else "estimated_amount" if estimated else "rough_weight")

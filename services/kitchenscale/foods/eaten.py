@@ -43,6 +43,12 @@ _COATING = Share("coating", 0.6, 0.3, 1)
 _COOKING_WATER = Share("cooking_water", 0.1, 0, 0.4)
 _OIL_TAKEN_UP = (0.06, 0.03, 0.13)  # of the weight of the food that is fried, with its interval
 _SPRAYED = (1.5, 0.5, 4)  # g on a pan, however large the can
+_DUSTED = (8, 2, 25)  # g of flour on a board, or of butter on a tin
+_FEWEST_STATED, _MOSTLY_STATED = 4, 0.6  # lines with amounts, and their share, in a list that is finished
+# The foods that are served beside a dish or on top of it: their categories, and the ends of the others' ids.
+_SIDES = ("grain", "pasta", "bread", "biscuit", "dish", "frozen dessert", "cheese", "sauce", "syrup", "greens",
+          "vegetable", "fruit", "nut")  # fmt: skip
+_TOPPINGS = ("cream", "yogurt", "creme-fraiche", "topping", "powdered-sugar", "sprinkles")
 _FLESH_OF_A_FISH = 0.52
 _DEEP_OIL = 200  # g: from here on, oil in a fried dish is for frying
 _DEEPEST_OIL = 600  # g: and from here on, even in a sweet or sour one
@@ -111,7 +117,7 @@ def _about(rule: str, share: float) -> Share:
 
 
 def left_behind_from(food: Identified) -> float:
-    """Give the grams from which `eaten_share` may find a use for a line that has no heading and no use of its own."""
+    """Give the grams from which `eaten_share` may find a use for a stated amount with no heading and no use."""
     entry = food.entry
     if entry.category.name in ("pulse", "grain") or entry.id == "cooking-spray":
         return 0
@@ -150,8 +156,12 @@ def _by_use(bought: Bought, lines: Collection[Bought], recipe: FoodRecipe) -> Sh
         )
     if line.estimated and ("serving" in said or _under("to_serve", line, recipe)):
         return _TO_SERVE
-    if "coating" in said and "serving" not in said and "more" not in said:
+    if line.estimated and "dusting" in said and bought.grams > _DUSTED[0] / _COATING.value:
+        return Share("coating", *(min(1.0, grams / bought.grams) for grams in _DUSTED))
+    if ("coating" in said or "dusting" in said) and "serving" not in said and "more" not in said:
         return _COATING
+    if line.estimated and _is_a_side(bought, lines, recipe):
+        return _TO_SERVE
     if ("marinating" in said or _under("marinade", line, recipe)) and category not in _MARINATED:
         return None if line.use and line.use.kind == EATEN else _MARINADE
     return None
@@ -210,6 +220,17 @@ def _left_in_bath(kind: str, bath: Collection[Bought], lines: Collection[Bought]
     if salt > grams / 4:  # a cure, or a brine whose water is not listed
         shares = [min(most, taken * food / salt) for taken, most in zip(_SALT_TAKEN_UP, shares, strict=True)]
     return Share("marinade", *shares)
+
+
+def _is_a_side(bought: Bought, lines: Collection[Bought], recipe: FoodRecipe) -> bool:
+    """Whether a line with no amount ends a finished list, as the "cooked rice" after a curry does."""
+    entry = bought.food.entry
+    if recipe.total_grams or not (entry.category.name in _SIDES or entry.id.endswith(_TOPPINGS)):
+        return False
+    stated = [not each.line.estimated for each in lines]
+    if sum(stated) < max(_FEWEST_STATED, _MOSTLY_STATED * len(stated)) or any(stated[list(lines).index(bought) :]):
+        return False
+    return bought.food.mention.name.isdisjoint(vocabulary_of(recipe.language).stems(recipe.title))
 
 
 def _under(sign: str, line: FoodLine, recipe: FoodRecipe) -> bool:

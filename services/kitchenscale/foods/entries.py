@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from kitchenscale.foods.allergens import UNKNOWN_ALLERGENS
 from kitchenscale.foods.composition import UNKNOWN_COMPOSITION, Composition
@@ -11,6 +12,12 @@ from kitchenscale.nutrients import NUTRIENTS
 
 CUP = UNITS["cup"].size  # ml
 PLAIN = ""  # the key of a density with no preparation, or of a piece with no further name
+FAR_RATIO, FAR_KCAL = 1.5, 50
+
+
+def is_far_off(kcal: Any, other: Any) -> Any:
+    """Say whether two energies, or two arrays of them, differ by half again and by 50 kcal."""
+    return (kcal > FAR_RATIO * other + FAR_KCAL) | (other > FAR_RATIO * kcal + FAR_KCAL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +67,10 @@ class FoodEntry:
     def __post_init__(self) -> None:
         object.__setattr__(self, "per_100g", tuple(self.composition[: len(NUTRIENTS), 0].tolist()))
         object.__setattr__(self, "cooks_as", kind_of(self.category.name, self.id, self.per_100g[0]))
+
+    def is_like(self, other: "FoodEntry") -> bool:
+        """Say whether a weight of either food has about the energy of as much of the other."""
+        return not is_far_off(self.per_100g[0], other.per_100g[0])
 
     @property
     def is_potent(self) -> bool:

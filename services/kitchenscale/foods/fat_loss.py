@@ -8,6 +8,7 @@ from kitchenscale.nutrients import PLACES
 
 _RAW_CURED = ("bacon", "salt-pork", "sausage", "chipolata", "italian-sausage")
 _COOKED = ("cooked", "roast", "meatball")
+_MINCED = ("ground-", "sausage", "chipolata")  # their fat stays in the dish unless the cook drains it
 _KEPT = 8  # g of fat in 100 g: so much never leaves
 _LOST = 0.55  # of the rest. By USDA's cooked entries, ground beef loses about so much, and bacon more
 _LEAST_WORTH_SAYING = 2  # g in 100 g
@@ -17,6 +18,11 @@ _KCAL_OF_FAT = 9.02
 class Rendered(NamedTuple):
     share: float  # of the raw weight that is left
     composition: Composition  # of what is left
+
+
+def is_minced(entry: FoodEntry) -> bool:
+    """Say whether a food is one of the meats that keep their fat unless the method drains or grills them."""
+    return any(word in entry.id for word in _MINCED) and entry.category.name in ("meat", "cured meat")
 
 
 def rendered(entry: FoodEntry) -> Rendered | None:

@@ -10,6 +10,7 @@ from kitchenscale.foods.entries import CUP, PLAIN
 from kitchenscale.foods.identifying import Identified
 from kitchenscale.foods.recipes import FoodLine
 from kitchenscale.foods.terms import (
+    DISC,
     FILLS,
     NUMBERED_CANS,
     PACKS,
@@ -25,7 +26,8 @@ from kitchenscale.reading import fold, read_amount, read_parts, vocabulary_of
 
 WEIGHED_SPREAD = 0.01
 _AUTHORS_SPREAD = 0.04  # such a weight is often "about"
-_LENGTH = re.compile(r"(?P<number>\d[\d/., ]{0,6}?)[ -]?(?:(?P<cm>cm)|inch)", re.I)
+_LENGTH = re.compile(r"(?P<number>\d[\d/., ]{0,6}?)[ -]?(?:(?P<cm>cm)|inch|in\b|[\"”″])", re.I)
+_NARROWEST, _WIDEST, _DISC_SPREAD = 4, 18, 0.2  # inches across, as of a tortilla; another length is a strip's
 _CAN_SPREAD = 0.06  # of a can whose number gives its size
 _ROUGH_SPREAD = 0.5  # of a handful or a splash
 _CUT_SPREAD = 0.7  # of a cube or a strip of any food
@@ -66,6 +68,8 @@ def rate_of_line(food: Identified, line: FoodLine, language: str, usual: Rate | 
             rate = Rate(food.entry.category.pieces["slice"], _PART_SPREAD, "category")
         elif _lost_its_unit(food, line, rate):
             rate = LOST_GRAMS
+        elif DISC in food.entry.pieces and _NARROWEST <= (across := _inches(line.name, language)) <= _WIDEST:
+            rate = Rate(food.entry.pieces[DISC] * across * across, _DISC_SPREAD, "portion", key=DISC)
     elif rate.portion == "inch":
         rate = rate._replace(grams=rate.grams * _inches(line.name, language))
     elif rate.portion == "can" and (numbered := _numbered_can(language).search(fold(line.line))):
@@ -172,7 +176,7 @@ def _piece(food: Identified) -> Rate:
         return Rate(entry.pieces["large"] * SIZES["jumbo"] / SIZES["large"], spread, "portion", key="large")
     if portion in entry.pieces:
         return Rate(entry.pieces[portion] * scale, spread, "portion", portion, portion)
-    if portion in ROUGH_VOLUMES:
+    if portion in ROUGH_VOLUMES and portion not in entry.category.pieces:
         spread = _PART_SPREAD if portion == "part" else _ROUGH_SPREAD
         return Rate(ROUGH_VOLUMES[portion] * _density(food).grams * scale, spread, "category", portion)
     if portion not in entry.category.pieces:
@@ -195,6 +199,7 @@ def _portion(food: Identified) -> str:
     if whole and "piece" in mention.near and "piece" not in mention.name:
         named.append("slice")
     for portion in named:
+        portion = "package" if portion == "pouch" and portion not in borrowed else portion
         if portion in entry.pieces:
             return portion
         if portion in _CUTS_OF_MEAT and portion in borrowed:

@@ -33,7 +33,8 @@ from kitchenscale.reading import Parts, fold, read_amount, read_parts, vocabular
 from kitchenscale.reading.grammar import grammar_of
 
 _OPENING_NUMBER = re.compile(r"[\d/., -]{1,12}|\w{1,8} ")
-_FORM_WORDS = frozenset((*WORD_FORMS, *IMPLIED, *RULED_OUT))
+_OTHER_AMOUNT = re.compile(r"[a-z] [\d¼-¾][\d/.,¼-¾ -]{0,8}[^\W\d]")
+_FORM_WORDS = frozenset((*WORD_FORMS, *IMPLIED, *RULED_OUT, *CHANGED_CATEGORIES))
 _MAY_CHANGE = frozenset((*CHANGED_CATEGORIES, *CHANGED_NUTRIENTS))
 _SQUEEZED = frozenset(("juice", "zest"))  # only that part is eaten
 _NONE: frozenset[str] = frozenset()
@@ -41,6 +42,7 @@ _OF_AMOUNT = frozenset(AMOUNT_FORMS)
 # The steps at which the model tells amounts apart, in ml, g and pieces.
 _STEPS = {VOLUME: (3, 10.5, 35, 62, 300), WEIGHT: (15, 62, 380, 440), COUNT: (2, 6)}
 _BY_STRENGTH = ("meat", "milk", "alcohol")  # the categories in which a percentage is of fat or of alcohol
+_DRY_KCAL = 300  # in 100 g: a mix or a grain with less has been made up already
 _MOST_FAT = 60  # a higher percentage is of what is lean
 _ALCOHOL_DENSITY = 0.79
 _NEAR_FAT = 6  # points; a table's food that is further from the percentage is not the one meant
@@ -61,6 +63,7 @@ class Identified:
     lead: Set[str]  # the words that went with the amount: "can", "heaped"
     leftover: tuple[Leftover, ...] = ()  # the words that neither named the food nor picked its form
     rival: Rival | None = None
+    choice: FoodEntry | None = None  # a food that the line offers in its place, with much more or less energy
 
     @property
     def also(self) -> list[FoodEntry]:
@@ -91,7 +94,11 @@ def identify_by(table: FoodTable, line: FoodLine, mention: FoodMention, parts: P
         score, other = max((weights.score(features), food) for food, features in others)
         entry, loser = (table.entries[other], entry) if score > 0 else (entry, table.entries[other])
         rival = Rival(loser, -abs(score))
-    return Identified(entry, match_of(entry, mention), mention, lead, leftover, rival)
+    choices = (in_its_form(table, each, line.type, mention, lead)[0] for each in mention.choices)
+    choice = next((each for each in choices if not each.is_like(entry)), None) if mention.choices else None
+    if choice and _OTHER_AMOUNT.search(line.name):  # the author has allowed for the difference
+        choice = None
+    return Identified(entry, match_of(entry, mention), mention, lead, leftover, rival, choice)
 
 
 def amount_step(line: FoodLine) -> int:
@@ -156,7 +163,7 @@ def in_its_form(
         said |= mention.words & {"cooked"}
     asked = {word: word for word in said - mention.name}  # each form, and the word that asks for it
     for word in sorted(filter(IMPLIED.__contains__, said)):
-        if word not in entry.forms:
+        if word not in entry.forms and (word != "pouch" or word in entry.category.pieces):
             asked = dict.fromkeys(IMPLIED[word], word) | asked
     for word in filter(RULED_OUT.__contains__, said):
         for form in RULED_OUT[word]:
@@ -178,10 +185,13 @@ def in_its_form(
 def _would_change(word: str, entry: FoodEntry) -> bool:
     if word not in _MAY_CHANGE or word.replace("_", "-") in entry.id:  # the food may be that form already
         return False
+    if word in _SQUEEZED and "bought" in entry.forms:  # "the zest and juice of a lemon"
+        return False
     if word in CHANGED_NUTRIENTS:
         nutrient, least = CHANGED_NUTRIENTS[word]
         return entry.category.name != "oil" and entry.per_100g[PLACES[nutrient]] > least
-    return entry.category.name in CHANGED_CATEGORIES[word]
+    is_dry = word not in ("prepared", "sprouted") or entry.per_100g[0] > _DRY_KCAL
+    return is_dry and entry.category.name in CHANGED_CATEGORIES[word]
 
 
 def _at_its_strength(

@@ -13,7 +13,7 @@ from kitchenscale.foods.composition import Composition
 from kitchenscale.foods.doubts import Risk, line_risk
 from kitchenscale.foods.eaten import ALL, Bought, Share, edible_share, left_behind_from
 from kitchenscale.foods.entries import PLAIN, FoodEntry
-from kitchenscale.foods.fat_loss import Rendered, rendered
+from kitchenscale.foods.fat_loss import Rendered, is_minced, rendered
 from kitchenscale.foods.grams import Rate, rate_of, rate_of_line
 from kitchenscale.foods.identifying import (
     Identified,
@@ -47,6 +47,7 @@ class Factors(NamedTuple):
     spread: Any  # of what a gram holds
     log_odds: Any  # this and the next are of its risk
     ruled_out: Any
+    choice: Any  # the energy in a gram of a food that is offered in its place, or -1
     cooks_as: Any
     weak: Any  # 1 if its match is
     unknown: Any  # 1 if its food or its amount is
@@ -146,7 +147,8 @@ def _as_found(
 ) -> _Worded:
     kind = line.type
     fields = _fields(table, found, kind, rate, line_risk(found, kind, False, rate, language), 0, language)
-    return found, rate, fields, left_behind_from(found), is_per_person(found.mention, line.name, language), rival
+    open_from = 0 if is_minced(found.entry) else left_behind_from(found)
+    return found, rate, fields, open_from, is_per_person(found.mention, line.name, language), rival
 
 
 def _of_line(table: FoodTable, worded: _Worded, line: FoodLine, written: FoodLine, language: str) -> LineFood:
@@ -162,6 +164,7 @@ def _of_line(table: FoodTable, worded: _Worded, line: FoodLine, written: FoodLin
         return LineFood(None, (0, 0, 0), False, False, rival, (), False, *fields)
     bought, per_person = Bought(line, found, rate, line.amount * rate.grams), per_person and not estimated
     is_open = bool(rival or per_person or line.use or line.heading or bought.grams >= left_behind_from)
+    is_open = is_open or (estimated and found.entry.category.name != "spice")
     return LineFood(bought, _grams(bought), estimated, per_person, rival, (), is_open, *fields)
 
 
@@ -183,7 +186,10 @@ def _fields(
                 more_bought = whole
             rule = "juice_or_zest" if rule == "all" else rule
     weak, unknown = match in _MATCH_SPREAD, match == "unknown" or not rate
-    factors = Factors(more_bought, eaten, spread, risk.log_odds, len(risk.ruled_out), entry.cooks_as, weak, unknown)
+    choice = found.choice.per_100g[0] / 100 if found.choice else -1
+    factors = Factors(
+        more_bought, eaten, spread, risk.log_odds, len(risk.ruled_out), choice, entry.cooks_as, weak, unknown
+    )
     packed = _PACKED.pack(*edible[1:], *factors, *usual)
     return food, found, allergens_of(found) | listed, basis, rule, risk, usual, composition, edible, factors, packed
 
@@ -195,17 +201,27 @@ def _of_food(entry: FoodEntry, match: str, language: str) -> tuple[Food, Usual, 
 
 
 def in_its_recipe(food: LineFood, recipe: FoodRecipe) -> LineFood:
-    """Settle what a line leaves to its recipe: which reading it has, and how many "per person" is for."""
+    """Settle what a line leaves to its recipe: its reading, whether its fat is drained, and who "per person" is."""
     if food.rival and _prefers_rival(food, food.rival, recipe):
         food = food.rival
+    if recipe.directions and food.rule == "fat_poured_off" and _keeps_its_fat(food.found.entry, recipe):
+        food = food._replace(rule="all", composition=food.found.entry.composition)
+        food = _with_factors(food, food.factors._replace(left=1))
     if not (food.per_person and food.bought):
         return food
     if not (servings := recipe.servings):
-        factors = food.factors._replace(log_odds=math.inf, ruled_out=1)
-        packed = _PACKED.pack(*food.edible[1:], *factors, *food.usual)
-        return food._replace(risk=Risk(math.inf, (), ("unknown_servings",)), factors=factors, packed=packed)
+        risk = Risk(math.inf, (), ("unknown_servings",))
+        return _with_factors(food._replace(risk=risk), food.factors._replace(log_odds=math.inf, ruled_out=1))
     bought = replace(food.bought, line=food.bought.line.times(servings), grams=food.bought.grams * servings)
     return food._replace(bought=bought, grams=_grams(bought))
+
+
+def _keeps_its_fat(entry: FoodEntry, recipe: FoodRecipe) -> bool:
+    return is_minced(entry) and not vocabulary_of(recipe.language).shows("fat_drained", " ".join(recipe.directions))
+
+
+def _with_factors(food: LineFood, factors: Factors) -> LineFood:
+    return food._replace(factors=factors, packed=_PACKED.pack(*food.edible[1:], *factors, *food.usual))
 
 
 def _prefers_rival(food: LineFood, rival: LineFood, recipe: FoodRecipe) -> bool:

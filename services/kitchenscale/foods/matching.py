@@ -16,6 +16,9 @@ from kitchenscale.foods.terms import (
     CHANGES,
     DIETS,
     DONE_LATER,
+    FLAVOUR,
+    FLAVOURED,
+    FLAVOURS,
     FOOD,
     HARMLESS,
     KIND,
@@ -72,6 +75,7 @@ class FoodMention:
     portions: tuple[str, ...]  # what a count may count, in the order written
     leftover: tuple[Leftover, ...] = ()  # the words of `near` and `aside` that did not name it, and any grave one
     also: tuple[FoodEntry, ...] = ()  # the other foods that it names, likeliest first: choices and flavours
+    choices: tuple[FoodEntry, ...] = ()  # those of them that are offered after it, in its place
     certainty: float = 1.0  # the model's probability for this food among the candidates
     goes_on: bool = False  # a further food may follow a comma or a joining word
     misspelt: bool = False
@@ -162,10 +166,11 @@ class Matcher:
             return mention
         entry = mention.entry
         vague = entry is None or entry.match == "category" or mention.mark == FALLBACK
-        strange = [each.word for each in mention.leftover if each.effect == UNKNOWN and (vague or each.last)]
-        if not strange:
-            return mention
-        mended = {word: self._mended(word) for word in strange[-2:] if word not in self.names.words}
+        strange = [each for each in mention.leftover if each.effect == UNKNOWN and each.word not in self.names.words]
+        mended = {
+            word: self._mended(word) if vague or last else (self.names.respell(word, mention.name),)
+            for word, _, last in strange[-2:]
+        }
         if all(len(parts) == 1 and parts[0] == word for word, parts in mended.items()):
             return mention
         [guess] = self._mentions([[part for word in words for part in mended.get(word, (word,))]])
@@ -216,8 +221,9 @@ class Matcher:
             aside,
             every,
             tuple(sorted(portions, key=words.index) if len(portions) > 1 else portions),
-            self._leftover(clauses, best, named, aside) if len(every) > len(named) else (),
+            self._leftover(clauses, ranked, named, aside) if len(every) > len(named) else (),
             self._also(ranked, named) if len(ranked) > 1 else (),
+            self._choices(ranked, clauses) if len(ranked) > 1 and OR in every else (),
             certainty,
             goes_on,
         )
@@ -316,7 +322,7 @@ class Matcher:
                 first = firm[0].name
                 if opener in (OPEN, COMMA) and self._rows.get(first.food, {}).get("category") == row.get("category"):
                     features.append(f"says which {first.food} in {self._vocabulary.language}")
-                if before and opener in (AND, OR) and len(words) > 1 and place == first_place + 1:
+                if before and opener in (AND, OR) and len(words) > 1 and _only_flavours(clauses[first_place:place]):
                     features.append(f"flavoured after {opener}")
             elif len(name.words) == 1:
                 features.append(f"{name.food} as {name.words[0]}")
@@ -324,29 +330,49 @@ class Matcher:
         return described
 
     def _leftover(
-        self, clauses: Sequence[Clause], best: Candidate | None, named: Set[str], aside: Set[str]
+        self, clauses: Sequence[Clause], ranked: Sequence[Candidate], named: Set[str], aside: Set[str]
     ) -> tuple[Leftover, ...]:
-        place, noun = (best.place, best.at) if best else (0, math.inf)
+        place, noun = (ranked[0].place, ranked[0].at) if ranked else (0, math.inf)
         leftover: dict[str, Leftover] = {}
         for index, (words, opener) in enumerate(clauses):
             for at, word in enumerate(words):
                 if word in named:
                     continue
                 listed = self._leftovers.get(word)
-                if index == place and at > noun:
-                    leftover[word] = Leftover(word, listed.effect if listed else self._unlisted(word), True)
-                elif index <= place or word in aside or word[-1] == "%":
-                    leftover[word] = listed or Leftover(word, self._unlisted(word))
+                if index <= place or word in aside or word[-1] == "%":
+                    last = index == place and at > noun
+                    if listed:
+                        leftover[word] = Leftover(word, listed.effect, True) if last else listed
+                    else:
+                        leftover[word] = self._unlisted(word, ranked, last)
                 elif index == place + 1 and listed and listed.effect == CHANGES and opener in (COMMA, OPEN):
-                    leftover[word] = listed
+                    leftover |= {} if word in DONE_LATER else {word: listed}
         return tuple(leftover.values())
 
-    def _unlisted(self, word: str) -> str:
-        if word[-1] == "%":
-            return KIND
-        if len(word) == 1:
-            return HARMLESS
-        return FOOD if word in self.names.alone else UNKNOWN
+    def _unlisted(self, word: str, ranked: Sequence[Candidate], last: bool) -> Leftover:
+        """What a word does that no list has. If it is of a food's name, that depends on the food that it is beside."""
+        if word[-1] == "%" or len(word) == 1:
+            return Leftover(word, KIND if word[-1] == "%" else HARMLESS, last)
+        if ranked and word in self.names.of_food[ranked[0].name.food]:
+            return Leftover(word, KIND)  # "Monterey Jack cheese", "Granny Smith apples"
+        name = next((each.name for each in ranked if word in each.name.bag), None) or self.names.alone.get(word)
+        if not (name and ranked):
+            return Leftover(word, FOOD if name else UNKNOWN, last)
+        own, other = self._entries[ranked[0].name.food], self._entries[name.food]
+        if own.category is other.category and (own.is_like(other) or other.match == "category"):
+            return Leftover(word, KIND)  # "cheddar cheese"
+        is_flavour = not last and other.category.name in FLAVOURS and own.category.name in FLAVOURED
+        return Leftover(word, FLAVOUR if is_flavour else FOOD, last)
+
+    def _choices(self, ranked: Sequence[Candidate], clauses: Sequence[Clause]) -> tuple[FoodEntry, ...]:
+        """The likeliest food of each later clause in a run such as "cream, yogurt or milk"."""
+        first = end = ranked[0].place + 1
+        for place in range(first, len(clauses)):
+            if clauses[place][1] not in (OR, COMMA):
+                break
+            end = place + 1 if clauses[place][1] == OR else end
+        names = {each.place: each.name for each in reversed(ranked) if first <= each.place < end}
+        return tuple(self._entries[name.food] for name in names.values() if name.mark != FALLBACK)
 
     def _also(self, ranked: Sequence[Candidate], named: Set[str]) -> tuple[FoodEntry, ...]:
         shared = {word for each in ranked if each.layout == "shared" for word in each.name.words[:-1]}
@@ -373,6 +399,11 @@ def _placed(names: list[FoodName], words: list[str], place: int, at: int) -> lis
             layout = "apart" if name.bag <= set(words[: at + 1]) else "reordered" if name.bag <= set(words) else "aside"
             here.append(Candidate(name, place, at, layout))
     return here
+
+
+def _only_flavours(clauses: Sequence[Clause]) -> bool:
+    """Whether the clauses are as short as the "raspberry, apricot" of "raspberry, apricot or peach jam"."""
+    return len(clauses) == 1 or all(len(words) == 1 for words, _ in clauses)
 
 
 def _aside(clauses: Sequence[Clause], place: int) -> list[str]:

@@ -1,6 +1,7 @@
 """The foods' names in one language, indexed by their nouns."""
 
-from collections.abc import Sequence, Set
+from collections import defaultdict
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 
 # The marks that may stand before a name in the table.
@@ -29,6 +30,7 @@ class NameIndex:
         # The longer names: by the noun, then by the word before it. Every noun is a key.
         self.by_noun: dict[str, dict[str, dict[tuple[str, ...], FoodName]]] = {}
         self.words: set[str] = set()
+        self.of_food: defaultdict[str, set[str]] = defaultdict(set)  # the words of each food's own names
         self.parts: set[str] = set()  # what a compound may be made of
         self._long_nouns: dict[str, list[str]] = {}  # by first letter
 
@@ -44,6 +46,7 @@ class NameIndex:
         else:
             self.alone[noun] = name
         self.words.update(words)
+        self.of_food[name.food].update(() if name.mark in (FALLBACK, STAND_IN) else words)
 
     def with_noun(self, noun: str, bag: Set[str]) -> list[FoodName]:
         """List the names that have this noun, and whose other words are all in `bag`."""
@@ -70,13 +73,17 @@ class NameIndex:
             name.food for name in sorted(names, key=lambda name: (name.words[-1] not in endings, len(name.written)))
         ]
 
-    def respell(self, word: str) -> str:
-        """Give the noun that is one slip of the pen away, or two for a long word; otherwise the word itself."""
+    def respell(self, word: str, before: Iterable[str] = ()) -> str:
+        """Give the noun that is one slip of the pen away, or two for a long word; otherwise the word itself.
+
+        With `before`, give instead a word that stands before one of these nouns in some name: "ceasar dressing".
+        """
         if not _SHORTEST_MISSPELT <= len(word) <= _LONGEST_WORD:
             return word
         from rapidfuzz import distance, process  # slow to import, and seldom needed
 
-        nouns = self._long_nouns.get(word[0], ())
+        partners = [each for noun in before for each in self.by_noun.get(noun, ()) if each[0] == word[0]]
+        nouns = sorted(partners) if before else self._long_nouns.get(word[0], ())
         slips = 1 if len(word) < 9 else 2
         nearest = process.extractOne(word, nouns, scorer=distance.OSA.distance, score_cutoff=slips)
         return nearest[0] if nearest else word

@@ -9,7 +9,7 @@ from kitchenscale.foods import allergens
 from kitchenscale.foods.composition import UNKNOWN_COMPOSITION, Composition, set_by, with_figures
 from kitchenscale.foods.entries import CUP, PLAIN, Category, FoodEntry
 from kitchenscale.foods.sheets import SheetError, read_number
-from kitchenscale.foods.terms import FORMS, PORTIONS, PREPARATIONS, SIZES
+from kitchenscale.foods.terms import DISC, FORMS, PORTIONS, PREPARATIONS, SIZES
 from kitchenscale.nutrients import ALL_NUTRIENTS, NUTRIENTS
 
 CEILINGS = ("max_grams_per_serving", "max_grams_per_kg", "max_grams_per_kg_of_meat")
@@ -135,7 +135,7 @@ def read_weights(cell: str, column: str) -> dict[str, float]:
     if column == "grams_per_cup":
         keys, most = (PLAIN, *PREPARATIONS), _DENSEST * CUP
     else:
-        keys, most = (PLAIN, *SIZES, *PORTIONS), _HEAVIEST_PIECE
+        keys, most = (PLAIN, DISC, *SIZES, *PORTIONS), _HEAVIEST_PIECE
     return {key: _above_zero(value, column, most) for key, value in _pairs(cell, column, keys).items()}
 
 

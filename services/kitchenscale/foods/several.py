@@ -7,12 +7,13 @@ from typing import NamedTuple
 from kitchenscale.foods.names import FALLBACK
 from kitchenscale.foods.recipes import FoodLine
 from kitchenscale.foods.table import FoodTable
-from kitchenscale.foods.terms import FOOD
+from kitchenscale.foods.terms import FLAVOUR, FOOD, PORTIONS
 from kitchenscale.foods.words import vocabulary_of as food_words_of
 from kitchenscale.measures.units import COUNT
 from kitchenscale.reading import Kind, fold, read_line, vocabulary_of
 
 MOST_FOODS = 8
+_SEASONINGS = ("spice", "herb")
 _MIXTURES = ("sauce", "dish", "canned", "cured meat")  # the categories whose foods are named after what is in them
 
 
@@ -48,7 +49,9 @@ def _patterns(language: str) -> _Patterns:
 def foods_of(table: FoodTable, line: FoodLine, language: str) -> list[FoodLine]:
     """Give a line for each food that the line holds, with that food's amount. Most lines give only themselves."""
     patterns = _patterns(language)
-    if line.food_id or not (patterns.joins.search(fold(line.name)) or patterns.each.match(fold(line.line))):
+    if line.food_id or not (
+        line.estimated or patterns.joins.search(fold(line.name)) or patterns.each.match(fold(line.line))
+    ):
         return [line]
     foods: list[FoodLine] = []
     rest: FoodLine | None = line
@@ -81,7 +84,7 @@ def _cut_at_next_amount(table: FoodTable, line: FoodLine, language: str) -> tupl
             continue  # it says the same again, or counts the pieces that the food is cut into
         if first.entry is None and (shared := _with_noun_of(table, head, reading.name, language)):
             head = shared  # "1 red and 1 green pepper"
-        elif joint["sum"] and (first.entry is None or first.mark == FALLBACK or first.entry.id == "equipment"):
+        elif joint["sum"] and (first.entry is None or first.name.issubset(PORTIONS) or first.entry.id == "equipment"):
             head = f"{head} {reading.name}"  # "1 stick plus 2 tbsp butter"
         elif first.entry is None:
             continue
@@ -97,7 +100,8 @@ def _listed(table: FoodTable, line: FoodLine, language: str) -> list[FoodLine]:
     patterns, folded = _patterns(language), fold(line.name)
     opening = patterns.each.match(folded)
     each = bool(opening or patterns.each.match(fold(line.line)))
-    if not (each or patterns.conjunction.search(folded)):
+    seasonings = line.estimated and _are_seasonings(table, line.name, language)
+    if not (each or seasonings or patterns.conjunction.search(folded)):
         return [line]
     start = opening.end() if opening else 0
     found = patterns.list_end.search(folded, start)
@@ -110,7 +114,9 @@ def _listed(table: FoodTable, line: FoodLine, language: str) -> list[FoodLine]:
     end = found.start() if found else len(folded)
     joints = list(patterns.between.finditer(folded, start, end))[:MOST_FOODS]
     lead = line.line.replace(line.name, " ")
-    last = next((at for at, joint in enumerate(joints) if joint[0] != ", "), len(joints) - 1 if each else -1)
+    last = next(
+        (at for at, joint in enumerate(joints) if joint[0] != ", "), len(joints) - 1 if each or seasonings else -1
+    )
     if last < 0 or any(" " in word for word in table.mention(line.name, language).name):
         return [line]  # no list, or one name: "macaroni and cheese"
     starts, ends = [start, *(joint.end() for joint in joints)], [*(joint.start() for joint in joints), end]
@@ -118,7 +124,7 @@ def _listed(table: FoodTable, line: FoodLine, language: str) -> list[FoodLine]:
     if (final := table.mention(names[-1], language)).entry is None:
         return [line]
     shared = [_with_noun_of(table, name, names[-1], language) for name in names[:-1]]
-    if not (each or all(shared)) and any(word.effect == FOOD for word in final.leftover):
+    if not (each or all(shared)) and any(word.effect in (FOOD, FLAVOUR) for word in final.leftover):
         return [line]  # flavours: "spinach and cheese ravioli"
     names = [*(whole or name for whole, name in zip(shared, names, strict=False)), names[-1]]
     mentions = [table.mention(name, language) for name in names]
@@ -130,6 +136,14 @@ def _listed(table: FoodTable, line: FoodLine, language: str) -> list[FoodLine]:
     tail, share = line.name[ends[last + 1] :], 1 if each or line.estimated else 1 / len(names)
     each_line = line._replace(parts=line.parts and line.parts._replace(second=None), shared=share < 1).times(share)
     return [each_line._replace(line=lead + name + tail, name=name + tail) for name in names]
+
+
+def _are_seasonings(table: FoodTable, name: str, language: str) -> bool:
+    """Whether a name holds several herbs or spices, between which a comma is as good as "and": "salt, pepper"."""
+    mention = table.mention(name, language)
+    return bool(mention.also) and all(
+        each and each.category.name in _SEASONINGS for each in (mention.entry, *mention.also)
+    )
 
 
 def _with_noun_of(table: FoodTable, name: str, last: str, language: str) -> str:

@@ -13,7 +13,8 @@ FORMS = (*WORD_FORMS, "rich", *AMOUNT_FORMS)
 
 # What a word also says, for a food that has no form of the word's own.
 IMPLIED = {"vegan": ("meat_free", "dairy_free"), "unsalted": ("low_sodium",), "fat_free": ("light",),
-           "can": ("canned",), "jar": ("canned",), "drained": ("canned",), "in_syrup": ("canned",)}  # fmt: skip
+           "can": ("canned",), "jar": ("canned",), "drained": ("canned",), "in_syrup": ("canned",),
+           "pouch": ("cooked",)}  # fmt: skip
 # Forms that a word rules out.
 RULED_OUT = {"fresh": ("dried", "canned", "frozen", "soaked"), "raw": ("cooked",), "dried": ("canned",)}
 # Forms that describe the food as it is measured, wherever they stand. In "200 g rice, cooked" it is weighed raw.
@@ -21,7 +22,7 @@ TRUE_ANYWHERE = frozenset(("whites", "in_shell", "in_oil", "in_syrup", "boneless
                            "soaked", "fat_free", "unsalted", "low_sodium"))  # fmt: skip
 # Forms that a remark often only offers: "flour (gluten-free if need be)".
 DIETS = frozenset(("vegan", "meat_free", "dairy_free", "gluten_free", "alcohol_free", "sugar_free"))
-DONE_LATER = frozenset(("cooked", "cube", "juice"))
+DONE_LATER = frozenset(("cooked", "cube", "juice", "whipped", "prepared"))
 
 # Where the table lacks the form that a word asks for, the figures are wrong if the food is of one of these categories,
 _ANIMAL = ("meat", "cured meat", "fish", "shellfish")
@@ -29,7 +30,9 @@ _MOIST = (*_ANIMAL, "vegetable", "greens", "fruit", "egg", "milk", "stock", "can
 CHANGED_CATEGORIES = {"vegan": (*_ANIMAL, "egg", "milk", "cheese", "dish"), "meat_free": (*_ANIMAL, "dish"),
                       "dairy_free": ("milk", "cheese"), "alcohol_free": ("alcohol",), "dried": _MOIST,
                       "cooked": ("grain", "pasta", "flour"), "in_shell": ("nut", "pulse"),
-                      "in_oil": ("fish", "vegetable"), "in_syrup": ("fruit",)}  # fmt: skip
+                      "in_oil": ("fish", "vegetable"), "in_syrup": ("fruit",), "sprouted": ("pulse", "grain"),
+                      "prepared": ("baking", "flour", "grain", "pasta"), "zest": ("fruit", "vegetable", "cheese"),
+                      "juice": ("fruit", "vegetable")}  # fmt: skip
 # or has more than so much of this nutrient in 100 g.
 CHANGED_NUTRIENTS = {"sugar_free": ("sugars", 5), "fat_free": ("fat", 3), "light": ("saturated_fat", 3),
                      "unsalted": ("sodium_mg", 200), "low_sodium": ("sodium_mg", 200)}  # fmt: skip
@@ -44,10 +47,11 @@ FILLS = {"heaped": 1.25, "scant": 0.9}
 ROUGH_VOLUMES = {"handful": 90.0, "knob": 20.0, "splash": 15.0, "drizzle": 12.0, "squeeze": 8.0, "dollop": 30.0,
                  "scoop": 100.0, "glass": 180.0, "mug": 280.0, "teacup": 180.0, "bowl": 350.0, "ladle": 120.0,
                  "shot": 40.0, "spoonful": 12.0, "sprinkle": 2.5, "twist": 0.4, "part": 30.0}  # fmt: skip
-PACKS = ("can", "jar", "bottle", "package", "sleeve")
+PACKS = ("can", "jar", "bottle", "package", "pouch", "sleeve")
+DISC = "disc"  # the key of a round food's grams if it were one inch across
 # The terms for those of the reader's containers, sizes and preparations that it may take out of a line's name.
 READERS_KEYS = {"can": "can", "jar": "jar", "bottle": "bottle", "extra large": "jumbo", "large": "large",
-                "heaped": "heaped", "packed": "packed", "sifted": "sifted", "drained": "drained",
+                "heaped": "heaped", "packed": "packed", "sifted": "sifted", "drained": "drained", "pouch": "pouch",
                 **dict.fromkeys(("package", "box", "bag", "carton", "container", "tube", "envelope", "block", "bar"),
                                 "package")}  # fmt: skip
 # What the American trade's numbered cans hold, in ml.
@@ -61,16 +65,34 @@ ROUGH_CUTS = {"slice": 25, "sprig": 2, "leaf": 12, "sheet": 25, "cube": 14, "squ
               "ring": 20, "chunk": 35, "floret": 15}  # fmt: skip
 PORTIONS = (*PACKS, *WHOLES, *CUTS, *ROUGH_VOLUMES)
 
-PURPOSES = ("frying", "boiling_in", "coating", "marinating", "serving")
+PURPOSES = ("frying", "boiling_in", "coating", "dusting", "marinating", "serving")
 PER_PERSON = "per_person"
 
 # What a word that is no part of the food's name does to the food, from the mildest to the gravest.
 HARMLESS = "harmless"  # nothing: "chopped", "large"
 KIND = "kind"  # a shop sells it apart, but the figures hold: "smoked", "frozen", "red"
-FOOD = "food"  # it names another food: the walnut of "walnut bread"
+FLAVOUR = "flavour"  # it names what a made food tastes of: the walnut of "walnut bread"
+FOOD = "food"  # it names another food, of which this one may only be an imitation or a part: "carrot lox"
 UNKNOWN = "unknown"  # no list has it
 CHANGES = "changes"  # the figures do not hold: "candied", or "vegan" where the table has no such form
-EFFECTS = (HARMLESS, KIND, FOOD, UNKNOWN, CHANGES)
+EFFECTS = (HARMLESS, KIND, FLAVOUR, FOOD, UNKNOWN, CHANGES)
+# The categories of the foods that are flavours, and of those that are made in flavours.
+FLAVOURS = (
+    "fruit",
+    "dried fruit",
+    "vegetable",
+    "greens",
+    "herb",
+    "spice",
+    "nut",
+    "sweet",
+    "drink",
+    "alcohol",
+    "baking",
+    "grain",
+)
+FLAVOURED = ("sauce", "syrup", "sweet", "biscuit", "bread", "drink", "alcohol", "frozen dessert", "baking", "stock",
+             "oil", "sugar", "milk", "water", "spice", "herb")  # fmt: skip
 # The effects of this file's own words. Each language lists its others.
 TERM_EFFECTS = {
     **dict.fromkeys((*PORTIONS, *SIZES, *PREPARATIONS, *FILLS, "raw", "peeled", "drained", "loose", "piece"), HARMLESS),

@@ -19,7 +19,8 @@ ERROR_CORRELATION = 0.4  # of a recipe's estimates: all are too high if its size
 # The spread of any total, by figure: brands, trimming, what stays in the pan. Set against publishers' own figures.
 _UNMODELLED_SPREAD = Z80 * np.array([0, 0, *(nutrient.spread for nutrient in ALL_NUTRIENTS.values())])[:, None]
 # Cooks and publishers differ on what a dish of several lines comes to: what they count, and how lean they buy.
-_DISH_SPREAD, _LINES_OF_A_DISH = Z80 * 0.165, 5  # of its energy; a recipe of fewer lines has a share of it
+# The spread is the likeliest for BBC Good Food, as `python -m benchmarks.foods.calibration` finds it.
+DISH_SPREAD, LINES_OF_A_DISH = 0.14, 5  # of its energy; a recipe of fewer lines has a share of it
 ENDS = np.array([0.0, -1.0, 1.0])  # which way each column lies from the value
 _TINY = 1e-100  # keeps a ratio of zeros finite
 _WIDEST = 2  # as the logarithm of a ratio
@@ -136,8 +137,8 @@ def _total(lines: WeighedLines, sums: _RecipeSums) -> Spans:
     estimated = lines.estimated[:, None, None]
     variance = sums.of((1 - ERROR_CORRELATION * estimated) * errors * errors)
     variance += ERROR_CORRELATION * sums.of(estimated * errors) ** 2
-    as_a_dish = np.interp(sums.of(lines.spans[:, KCAL, 0] > 0), (1, _LINES_OF_A_DISH), (0, 1))
-    variance[:, KCAL] += (_DISH_SPREAD * as_a_dish[:, None] * values[:, KCAL]) ** 2
+    as_a_dish = np.interp(sums.of(lines.spans[:, KCAL, 0] > 0), (1, LINES_OF_A_DISH), (0, 1))
+    variance[:, KCAL] += (Z80 * DISH_SPREAD * as_a_dish[:, None] * values[:, KCAL]) ** 2
     total: Spans = np.maximum(
         values + np.sqrt(variance + (_UNMODELLED_SPREAD[: values.shape[1]] * values) ** 2) * ENDS, 0
     )

@@ -42,12 +42,19 @@ def verdict_columns(judged: Judged, recipes: Sequence[FoodRecipe], indexes: NDAr
     starts, count = [*firsts, len(foods)], len(recipes)
     servings = np.array([recipe.servings or 0 for recipe in recipes], float)
     eaten, kcal = (np.bincount(row_owners, spans[:, each, 0], count).astype(float) for each in (EATEN, KCAL))
-    grams = spans[:, GRAMS, 0]
-    rows = judge(numbers.log_odds, spans[:, KCAL], grams, usual, servings[row_owners], estimated, kcal[row_owners])
-    probability, ruled_out, wide, unusual = rows.probability, numbers.ruled_out, rows.interval_risk, rows.unusual
+    grams, energy = spans[:, GRAMS, 0], spans[:, KCAL]
+    of_choice = np.where(numbers.choice < 0, energy[:, 0], numbers.choice * spans[:, EATEN, 0])
+    rows = judge(numbers.log_odds, energy, of_choice, grams, usual, servings[row_owners], estimated, kcal[row_owners])
+    probability, wide, unusual, choice = rows
+    ruled_out = numbers.ruled_out
+    if "to_serve" in rules:  # a line that says so itself is no part of the dish, so its figure of 0 is not in doubt
+        left_out = [row for row, rule in enumerate(rules) if rule == "to_serve" and _says_to_serve(foods[row])]
+        probability[left_out] = np.isfinite(numbers.log_odds[left_out])
     if len(foods) > len(firsts):
         probability = np.multiply.reduceat(probability, firsts)
-        ruled_out, wide, unusual = np.maximum.reduceat(np.array([ruled_out, wide, unusual]), firsts, axis=1)
+        ruled_out, wide, unusual, choice = np.maximum.reduceat(
+            np.array([ruled_out, wide, unusual, choice]), firsts, axis=1
+        )
     thresholds = np.array([USUAL_THRESHOLD if each.sure_from is None else each.sure_from for each in recipes])
     probability = _shown(probability)
     sure = (probability >= thresholds[owners]) & (ruled_out == 0)
@@ -56,10 +63,12 @@ def verdict_columns(judged: Judged, recipes: Sequence[FoodRecipe], indexes: NDAr
     doubts: list[list[str]] = []
     others: list[list[Food]] = []
     grave: list[list[str]] = [[] for _ in recipes]
-    signs = (each[unsure].tolist() for each in (owners, unusual > 0, wide > (1 - probability) / 2))
-    for line, owner, is_unusual, is_wide in zip(unsure.tolist(), *signs, strict=True):
+    signs = (each[unsure].tolist() for each in (owners, unusual > 0, choice > 0, wide > (1 - probability) / 2))
+    for line, owner, is_unusual, has_choice, is_wide in zip(unsure.tolist(), *signs, strict=True):
         own = foods[starts[line] : starts[line + 1]]
-        doubts.append(reasons([food.risk for food in own], is_unusual, is_wide, own[0].estimated, rules[starts[line]]))
+        doubts.append(
+            reasons([food.risk for food in own], is_unusual, has_choice, is_wide, own[0].estimated, rules[starts[line]])
+        )
         others.append(_other_foods(own[0], recipes[owner].language))
         grave[owner] += [doubt for doubt in doubts[-1] if doubt in _OF_A_RECIPE_TOO and doubt not in grave[owner]]
     lines: Table = {"sure": sure, "probability": probability}
@@ -77,6 +86,10 @@ def verdict_columns(judged: Judged, recipes: Sequence[FoodRecipe], indexes: NDAr
         grave[number] = grave[number] or ["many_small_doubts"]
     unsure_lines = Repeated(unsure_counts.tolist(), indexes[unsure])
     return lines, {"sure": all_sure, "probability": together, "doubts": repeated(grave), "unsure_lines": unsure_lines}
+
+
+def _says_to_serve(food: LineFood) -> bool:
+    return "serving" in food.found.mention.words or bool(food.bought and food.bought.line.heading)
 
 
 def _shown(probability: NDArray[np.float64]) -> NDArray[np.float64]:
