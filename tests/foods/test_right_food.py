@@ -26,6 +26,9 @@ from support.weighing import estimated, given, one, weighed
         ("1 jar tomato and basil sauce", "tomato-sauce"),
         ("1/2 cup raspberry, apricot or peach jam", "jam"),
         ("1 cup heavy cream, whipped", "heavy-cream"),
+        ("butter: 100 g softened", "butter"),
+        ("onion: 100 g finely chopped", "onion"),
+        ("Topping: 100 g chopped pecans", "pecan"),
         ("1/2 cup ceasar dressing", "caesar-dressing"),
         ("250 g pouch Puy lentils", "cooked-lentils"),
         ("200 g pasta (cooked weight)", "cooked-pasta"),
@@ -170,7 +173,7 @@ def test_commas_part_seasonings_that_have_no_amount():
 
 
 def test_lines_that_share_a_name_keep_their_own_readings_and_rates(table):
-    texts = ["2 peppers", "1 tsp ginger", "1 cup ginger", "1 cup (200 g) flour", "1 cup flour", "2 eggs plus 2 yolks"]
+    texts = ["2 peppers", "1/2 tsp ginger", "1 cup ginger", "1 cup (200 g) flour", "1 cup flour", "2 eggs plus 2 yolks"]
     for lines in (texts, texts[::-1]):
         foods = dict(zip(lines, foods_of_lines(table, list(map(given, lines)), "en"), strict=True))
         assert [foods[text].food.id for text in texts[1:3]] == ["ground-ginger", "ginger"]

@@ -47,7 +47,7 @@ def test_the_food_key_follows_the_food_and_not_its_amount_or_preparation():
         ("1 cup (120 g) flour", "250 g", "250 g flour", "en"),
         ("1 cup flour (120 g), sifted", "", "flour, sifted", "en"),
         ("flour: 200 g, sifted", "", "flour, sifted", "en"),
-        ("butter: 100 g softened", "", "butter: softened", "en"),
+        ("butter: 100 g softened", "", "butter softened", "en"),
         ("120g/4oz flour", "1 cup", "1 cup flour", "en"),
         ("- 1 cup of milk", "2", "- 2 cups of milk", "en"),
         ("1 (14 oz) can pears", "2", "2 (14 oz) cans pears", "en"),

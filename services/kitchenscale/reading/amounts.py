@@ -48,6 +48,7 @@ class Amounts:
         )
         self.openings = Openings(vocabulary, scanner)
         self._by_opening = lru_cache(_CACHED_OPENINGS)(self._read_opening)
+        self._only_prepared = pattern(r"(?:{adverbs} )?{preparations}\.?")
         self._plus = pattern(r"[,;]? (?:{plus}|\+) (?=.{1,30}$)")
 
     def split(self, text: str) -> Split | None:
@@ -63,9 +64,10 @@ class Amounts:
         if (label := _LABEL.match(text)) and (split := self._leading_from(text, label.end())):
             name = name_text(text, split.name)
             is_remark = text[: split.name[0].start].rstrip().endswith(",")  # "flour: 200 g, sifted"
+            is_remark = is_remark or bool(self._only_prepared.fullmatch(name))  # "butter: 100 g softened"
             if name[:1].isalpha() and split.measure.unit != "piece" and not is_remark:
                 return split
-            if name[:1].isalpha() and " " in name.strip():
+            if name[:1].isalpha() and " " in name.strip() and not self._only_prepared.fullmatch(name):
                 return self._trailing.counted(text) or split  # "thyme: 4 sprigs, picked", "Garnish: 2 lime wedges"
         return self._trailing.split(text)
 

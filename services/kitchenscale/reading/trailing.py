@@ -20,7 +20,7 @@ class Trailing:
         self._amount_last: bool = vocabulary.settings["amount_last"]
         bare = r"(?<=[\w.)])" if self._amount_last else "(?<=s)"
         self._clause_end = pattern(
-            r" ?(?:$|[,;)\](]|\.$|{for}|{or}|{in_all}|{discretionary}|(?:{roughly}|{preparations})\.?$)"
+            r" ?(?:$|[,;)\](]|\.$|{for}|{or}|{in_all}|{discretionary}|(?:{roughly}|(?:{adverbs} )?{preparations})\.?$)"
         )
         self._count = pattern(
             rf"(?!(?<=\d):\d)(?: ?: ?| - |, | ?\(| x ?|(?P<bare>{bare} ))"
