@@ -24,12 +24,14 @@ _PENALTY, _DOUBT_PENALTY = 0.15, 60
 # Far-off lines are too few to teach every weight from nothing, so the doubt model starts from these guesses.
 _PRIOR = {"line": -6, "hard": 1.5, "basis category": 1.5, "basis pack": 1, "foreign": 0.5, "rare": 0.7, "shared": 1,
           "match category": 1, "match similar": 0.7, "match spelling": 2, "fallback": 1.5, "choice": 0.7, "close": 1,
-          "rival": 2, "rough size": 2.5, "rival cooked": 3.5, "leftover changes": 3.5, "leftover flavour": 1.2,
+          "rival": 2, "rough size": 2.5,
+          "rough count": 2.5, "rival cooked": 3.5, "leftover changes": 3.5, "leftover flavour": 1.2,
           "leftover aside": 1, "leftover food": 3.5, "leftover food last": 4, "leftover unknown": 3,
           "leftover unknown last": 4.5, "leftover part": 1.5, "leftover of a count": 1, "stake": 1.2, "energy": 0.3,
           "interval": 0.3, "too much": 1.2, "too little": 0.6}  # fmt: skip
 _HEAVIEST, _HARD = 6.0, "hard"
-_SURPRISES = re.compile("leftover (?:food|unknown|part)|rival|rough size")
+_SURPRISES = re.compile("leftover (?:food|unknown|part)|rival|rough (?:size|count)")
+_UNMENDED = 0.35  # added to the log odds, as many of the faults that the labels showed have been mended since
 _SHIFTS = np.linspace(-3, 3, 121).tolist()
 _BANDS = (0, 0.5, 0.8, 0.95, 0.98, 0.995, 1)  # of the probability
 
@@ -89,7 +91,7 @@ def fit_doubt(examples: Sequence[Choice]) -> dict[str, float]:
     odds, counts = np.exp([score(weights, each.options[0]) for each in real]), [each.weight for each in real]
     far_off = np.average([each.right[0] for each in real], weights=counts)
     shift = min(_SHIFTS, key=lambda shift: abs(np.average(odds / (odds + np.exp(-shift)), weights=counts) - far_off))
-    return weights | {"line": round(weights["line"] + shift, 2)}
+    return weights | {"line": round(weights["line"] + shift + _UNMENDED, 2)}
 
 
 def train_doubt() -> None:

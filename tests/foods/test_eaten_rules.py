@@ -16,6 +16,7 @@ from support.weighing import estimated, given, one, weighed
         ("1 kg mussels", "trimmed", 0.35),
         ("1 whole chicken", "trimmed", 0.65),
         ("1 whole trout", "trimmed", 0.52),
+        ("1 kg whole sea bream, gutted", "trimmed", 0.52),
         ("1 (15 oz) can chickpeas", "drained", 0.6),
         ("1 lemon, juiced", "juice_or_zest", 0.4),
         ("zest of 1 orange", "juice_or_zest", 0.04),

@@ -72,6 +72,7 @@ def test_a_word_that_changes_the_food_changes_its_figures(line, nutrient, least,
         ("2 flour tortillas, 15 cm", "en", 52),
         ("2 flour tortillas, cut into 1-inch strips", "en", 100),
         ("1 handful peanuts", "en", 30),
+        ("4 pats butter", "en", 27),
         ("3 batatas cortadas em cubos", "pt", 650),
         ("1 rouleau de pâte feuilletée", "fr", 260),
     ],
@@ -90,6 +91,7 @@ def test_an_unusual_amount_is_weighed(line, language, grams):
         ("1 tsp each kosher or sea salt and pepper", [("kosher-salt", 4), ("black-pepper", 2.3)]),
         ("1 envelope plus 1 1/2 tsp gelatin", [("gelatin", 7), ("gelatin", 4.7)]),
         ("2 cups berries plus 1/2 cup sugar", [("mixed-berries", 290), ("sugar", 100)]),
+        ("8 skinless and boneless chicken thighs", []),
         ("2 cups macaroni and cheese", []),
     ],
 )
@@ -144,6 +146,8 @@ def test_plain_lines_make_a_sure_recipe():
         ("1 cup sprouted quinoa", "unexplained_words"),
         ("1 cup cream or yogurt", "ambiguous_food"),
         ("2 cups rice, cooked", "ambiguous_food"),
+        ("1 recipe sesame dressing", "rough_weight"),
+        ("1 rib roast (ask for a trimmed weight near 10 pounds or so)", "rough_weight"),
     ],
 )
 def test_a_doubtful_line_says_why_and_makes_its_recipe_unsure(line, doubt):

@@ -35,7 +35,9 @@ _CLOSE = 0.9  # the name model's probability, below which another food is nearly
 _CLOSE_ODDS = -2.5  # likewise, as the log odds of another reading
 _UNUSUAL = 1.5  # standard deviations from a food's usual grams
 _BOTH_WAYS = np.array([[1.0], [-1.0]])
-_PARTS = ("heart", "meat", "pulp", "root", "skin", "top", "liquid", "pod", "rib")  # harmless, but for some foods
+# Words that are harmless but after some foods, where they name a part or a product: "apple crisp".
+_PARTS = ("heart", "meat", "pulp", "root", "skin", "top", "liquid", "pod", "rib", "bite", "crisp", "log", "cup")
+_WEIGHT_WORDS = frozenset(("g", "gram", "kg", "lb", "pound", "oz", "ounce"))
 _SWELL = ("grain", "pasta")
 _TAKES_THE_CHOICE = 0.25  # the chance that a cook takes a line's second food
 _USUAL_KCAL, _MUCH_AT_STAKE = (
@@ -68,6 +70,10 @@ def text_features(food: Identified, kind: str | None, shared: bool, rate: Rate, 
         features.append("basis pack" if rate.portion in PACKS else "basis cut")
     if rate.basis == "portion" and "baby" in mention.near and "baby" not in (rate.key, *mention.name):
         features.append("rough size")  # a mini muffin is a fifth of a muffin, and a baby leek half a leek
+    if kind == COUNT and rate.basis != "author" and not _WEIGHT_WORDS.isdisjoint(mention.words - mention.name):
+        features.append("rough count")  # the line has a weight that could not be used
+    if rate.portion in ("inch", "batch", "part"):
+        features.append("rough size")
     if shared:
         features.append("shared")
     if food.match == "pinned":

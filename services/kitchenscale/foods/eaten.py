@@ -94,7 +94,7 @@ def edible_share(food: Identified, kind: str | None, rate: Rate) -> Share:
         return ALL
     if entry.drained_share < 1 and _in_its_liquid(food, kind):
         return _about("drained", entry.drained_share)
-    if entry.category.name == "fish" and portion == "whole":
+    if entry.category.name == "fish" and (portion == "whole" or _is_whole_fish(food, kind)):
         return _about("trimmed", _FLESH_OF_A_FISH)
     if entry.edible_share == 1 or "boneless" in mention.words:
         return ALL
@@ -103,6 +103,11 @@ def edible_share(food: Identified, kind: str | None, rate: Rate) -> Share:
     if kind == COUNT and portion != PLAIN and portion not in WHOLES and portion not in PACKS:
         return ALL
     return _about("trimmed", entry.edible_share)
+
+
+def _is_whole_fish(food: Identified, kind: str | None) -> bool:
+    words = food.mention.words
+    return kind == WEIGHT and "whole" in words and words.isdisjoint(("fillet", "side", "boneless", "boned", "can"))
 
 
 def _in_its_liquid(food: Identified, kind: str | None) -> bool:

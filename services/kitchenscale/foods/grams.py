@@ -27,7 +27,7 @@ from kitchenscale.reading import fold, read_amount, read_parts, vocabulary_of
 WEIGHED_SPREAD = 0.01
 _AUTHORS_SPREAD = 0.04  # such a weight is often "about"
 _LENGTH = re.compile(r"(?P<number>\d[\d/., ]{0,6}?)[ -]?(?:(?P<cm>cm)|inch|in\b|[\"”″])", re.I)
-_NARROWEST, _WIDEST, _DISC_SPREAD = 4, 18, 0.2  # inches across, as of a tortilla; another length is a strip's
+_NARROWEST, _WIDEST, _DISC_SPREAD = 2.5, 18, 0.2  # inches across, as of a tortilla; another length is a strip's
 _CAN_SPREAD = 0.06  # of a can whose number gives its size
 _ROUGH_SPREAD = 0.5  # of a handful or a splash
 _CUT_SPREAD = 0.7  # of a cube or a strip of any food
@@ -177,7 +177,7 @@ def _piece(food: Identified) -> Rate:
     if portion in entry.pieces:
         return Rate(entry.pieces[portion] * scale, spread, "portion", portion, portion)
     if portion in ROUGH_VOLUMES and portion not in entry.category.pieces:
-        spread = _PART_SPREAD if portion == "part" else _ROUGH_SPREAD
+        spread = _PART_SPREAD if portion in ("part", "batch") else _ROUGH_SPREAD
         return Rate(ROUGH_VOLUMES[portion] * _density(food).grams * scale, spread, "category", portion)
     if portion not in entry.category.pieces:
         return Rate(ROUGH_CUTS[portion] * scale, _CUT_SPREAD, "category", portion)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kitchenscale.foods.names import FALLBACK
 from kitchenscale.foods.recipes import FoodLine
 from kitchenscale.foods.table import FoodTable
-from kitchenscale.foods.terms import FLAVOUR, FOOD, PORTIONS
+from kitchenscale.foods.terms import FLAVOUR, FOOD, PORTIONS, WORD_FORMS
 from kitchenscale.foods.words import vocabulary_of as food_words_of
 from kitchenscale.measures.units import COUNT
 from kitchenscale.reading import Kind, fold, read_line, vocabulary_of
@@ -154,5 +154,6 @@ def _with_noun_of(table: FoodTable, name: str, last: str, language: str) -> str:
     whole = f"{name} {' '.join(words[1:])}"
     alone, joined, other = (each for each, _ in table.look_up((name, whole, " ".join(words[1:])), language))
     if alone.entry is None:
-        return whole if joined.entry and alone.words & joined.name else ""
+        is_a_form = alone.words.issubset(WORD_FORMS)  # "skinless and boneless thighs"
+        return whole if joined.entry and alone.words & joined.name and not is_a_form else ""
     return whole if joined.name > alone.name and joined.name > other.name else ""

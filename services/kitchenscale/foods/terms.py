@@ -46,7 +46,8 @@ FILLS = {"heaped": 1.25, "scant": 0.9}
 # Portions that are a rough volume of any food, in ml.
 ROUGH_VOLUMES = {"handful": 90.0, "knob": 20.0, "splash": 15.0, "drizzle": 12.0, "squeeze": 8.0, "dollop": 30.0,
                  "scoop": 100.0, "glass": 180.0, "mug": 280.0, "teacup": 180.0, "bowl": 350.0, "ladle": 120.0,
-                 "shot": 40.0, "spoonful": 12.0, "sprinkle": 2.5, "twist": 0.4, "part": 30.0}  # fmt: skip
+                 "shot": 40.0, "spoonful": 12.0, "sprinkle": 2.5, "twist": 0.4, "part": 30.0,
+                 "pat": 7.0, "batch": 350.0}  # fmt: skip
 PACKS = ("can", "jar", "bottle", "package", "pouch", "sleeve")
 DISC = "disc"  # the key of a round food's grams if it were one inch across
 # The terms for those of the reader's containers, sizes and preparations that it may take out of a line's name.
