@@ -1,9 +1,10 @@
 """The CPU time that weighing adds: to start-up, and to each line that is seen for the first time.
 
-CORPUS is JSON Lines: recipes with `ingredients`. Each distinct line that has an amount is timed once, in order, so
+CORPUS is JSON Lines: recipes with `ingredients`. Each distinct line that has an amount is timed once, in chunks, so
 names are remembered only as they recur.
 """
 
+import gc
 import time
 from itertools import islice
 from pathlib import Path
@@ -11,9 +12,9 @@ from pathlib import Path
 import click
 
 from benchmarks.foods.cases import food_lines, records
-from kitchenscale.foods import line_food, load_table
+from kitchenscale.foods import foods_of_lines, load_table
 
-_WARMING = 500  # lines
+_WARMING, _CHUNK = 500, 500  # lines
 
 
 @click.command(help=__doc__)
@@ -26,11 +27,11 @@ def main(corpus: Path, recipes: int) -> None:
     texts = dict.fromkeys(text for case in islice(records(corpus), recipes) for text in case["ingredients"])
     lines = [line.with_parts("en") for line in food_lines(list(texts)) if line and line.unit]
     list(table.entries.values())  # each is built once, on its first use
-    for line in lines[:_WARMING]:
-        line_food(table, line, "en")
+    foods_of_lines(table, lines[:_WARMING], "en")
+    gc.disable()  # as it is while a chunk is weighed
     started = time.process_time()
-    for line in lines[_WARMING:]:
-        line_food(table, line, "en")
+    for start in range(_WARMING, len(lines), _CHUNK):
+        foods_of_lines(table, lines[start : start + _CHUNK], "en")
     timed = len(lines) - _WARMING
     click.echo(f"foods, grams, allergens and doubt: {1e6 * (time.process_time() - started) / timed:.0f} µs a new line")
 

@@ -22,7 +22,7 @@ class Rendered(NamedTuple):
 
 def is_minced(entry: FoodEntry) -> bool:
     """Say whether a food is one of the meats that keep their fat unless the method drains or grills them."""
-    return any(word in entry.id for word in _MINCED) and entry.category.name in ("meat", "cured meat")
+    return entry.category.name in ("meat", "cured meat") and any(word in entry.id for word in _MINCED)
 
 
 def rendered(entry: FoodEntry) -> Rendered | None:
