@@ -52,6 +52,18 @@ ENGLISH = {
         "12 tart shells": "puff-pastry-shell",
         "2 cups chicken bouillon": "chicken-stock",
     },
+    "a food that is only offered, or warned against": {
+        "1 cup pecans (you may substitute sliced almonds or pine nuts)": "pecan",
+        "1 cup milk (feel free to swap in unsweetened almond milk)": "milk",
+        "1 cup sugar (don't use brown sugar)": "sugar",
+    },
+    "lean to fat": {
+        "1 lb ground beef (93/7)": "ninety-five-lean-ground-beef",
+        "1 lb 85/15 ground beef": "lean-ground-beef",
+        "1 lb 90/10 beef mince": "extra-lean-ground-beef",
+        "1 lb 96% lean beef": "ninety-five-lean-ground-beef",
+        "1 lb shrimp (71/90)": "shrimp",
+    },
     "other spellings": {
         "2 COURGETTES": "zucchini",
         "1 jalapeño chile": "jalapeno",

@@ -111,6 +111,21 @@ def test_a_bare_bunch_is_a_name_only_in_a_list_of_names(engine, lines, source):
     assert engine.complete_recipe(Recipe(lines)).ingredients[0].source == source
 
 
+@pytest.mark.parametrize(
+    ("lines", "source"),
+    [
+        (["MEATBALLS", "500 g pork", "1 egg"], "heading"),
+        (["MEATBALLS", "500 G PORK", "1 EGG"], "estimated"),
+        (["MEATBALLS", "500 g pork", "egg"], "estimated"),
+        (["EVOO", "500 g pork", "1 egg"], "estimated"),
+        (["SALT TO TASTE", "500 g pork", "1 egg"], "estimated"),
+        ([Ingredient("MEATBALLS"), "500 g pork", "1 egg"], "estimated"),
+    ],
+)
+def test_capitals_make_a_heading_only_among_ordinary_lines_with_amounts(engine, lines, source):
+    assert engine.complete_recipe(Recipe(lines)).ingredients[0].source == source
+
+
 def test_letter_case_changes_nothing(engine):
     shouted = Recipe([line.upper() for line in CURRY.ingredients], title="PRAWN CURRY", tags=["INDIAN"], servings=4)
     assert estimates(engine.complete_recipe(shouted)) == estimates(engine.complete_recipe(CURRY))

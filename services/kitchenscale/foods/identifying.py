@@ -87,7 +87,7 @@ def identify_by(table: FoodTable, line: FoodLine, mention: FoodMention, parts: P
     entry, leftover, rival = mention.entry or table.unknown, mention.leftover, None
     if not (_FORM_WORDS.isdisjoint(mention.words) and _FORM_WORDS.isdisjoint(lead)):
         entry, leftover = in_its_form(table, entry, line.type, mention, lead)
-    if "%" in line.name and entry.category.name in _BY_STRENGTH:
+    if entry.category.name in _BY_STRENGTH and ("%" in line.name or "/" in line.name):
         entry, leftover = _at_its_strength(table, entry, mention, leftover)
     if line.amount and not _OF_AMOUNT.isdisjoint(entry.forms):
         weights, others = weights_of("reading"), readings(entry, line, mention, lead)

@@ -51,6 +51,7 @@ _SAID_LATER = TRUE_ANYWHERE | DIETS
 _NONE: frozenset[str] = frozenset()
 _MOST_WORDS = 60  # the food is named early, and the search must stay quick on any text
 _MOST_CANDIDATES = 16
+_RULED_OUT = 20.0  # as log odds
 
 
 class Leftover(NamedTuple):
@@ -240,7 +241,7 @@ class Matcher:
                 own.append(word)
             elif word == CLOSE:
                 clauses, own = outside, outside[-1][0]
-            else:
+            elif own or clauses[-1][1] != MAYBE or word == OPEN:  # the "in" of "swap in" opens no clause
                 clauses, own = inside if word == OPEN else clauses, []
                 clauses.append((own, word))
         if self._vocabulary.head_last:
@@ -285,6 +286,8 @@ class Matcher:
         if len(found) < 2:
             return 1.0
         scores = dict(zip(found, map(self._weights.score, self.features(found, clauses)), strict=True))
+        for each in _only_offered(found, clauses):
+            scores[each] -= _RULED_OUT
         found.sort(key=scores.__getitem__, reverse=True)
         best = scores[found[0]]
         return share_of_best([best, *[scores[each] for each in found if each.name.food != found[0].name.food]], best)
@@ -399,6 +402,13 @@ def _placed(names: list[FoodName], words: list[str], place: int, at: int) -> lis
             layout = "apart" if name.bag <= set(words[: at + 1]) else "reordered" if name.bag <= set(words) else "aside"
             here.append(Candidate(name, place, at, layout))
     return here
+
+
+def _only_offered(found: Sequence[Candidate], clauses: Sequence[Clause]) -> list[Candidate]:
+    """The candidates that follow words such as "you may substitute", once a food has been named."""
+    offer = next((place for place, (_, opener) in enumerate(clauses) if opener == MAYBE), 0)
+    is_named = any(each.place < offer and each.name.mark != FALLBACK for each in found)
+    return [each for each in found if each.place >= offer] if is_named else []
 
 
 def _only_flavours(clauses: Sequence[Clause]) -> bool:

@@ -16,7 +16,8 @@ from kitchenscale_client.foods import Food
 
 DATA = Path(__file__).parent / "data"
 COMMA, LINK, AND, OR, MAYBE, OPEN, CLOSE = ",", "with", "and", "or", "maybe", "(", ")"
-_WORD = re.compile(r"[^\W\d_]+|\d{1,3}(?:[.,]\d)? ?%|[,;:()\[\]&+]|/(?!\d)| - |\. ")
+_LEAN_TO_FAT = re.compile(r"\b[7-9]\d/\d\d?\b")
+_WORD = re.compile(rf"[^\W\d_]+|\d{{1,3}}(?:[.,]\d)? ?%|{_LEAN_TO_FAT.pattern}|[,;:()\[\]&+]|/(?!\d)| - |\. ")
 _MARKS = {";": COMMA, ":": COMMA, "+": "more", " - ": COMMA, ". ": COMMA, "[": OPEN, "]": CLOSE, "&": AND, "/": OR}
 _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "ß": "ss"})
 
@@ -63,6 +64,9 @@ class FoodWords:
     def _stem(self, word: str) -> str:
         if word in _MARKS:
             return _MARKS[word]
+        if _LEAN_TO_FAT.fullmatch(word):
+            lean, fat = map(int, word.split("/"))
+            return f"{fat}%" if lean + fat == 100 else ""
         if word[-1] == "%":
             return word.replace(" ", "").replace(",", ".")
         word = word.translate(_LIGATURES)

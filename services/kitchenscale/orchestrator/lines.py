@@ -21,6 +21,7 @@ from kitchenscale_client.v1 import result_pb2
 
 SMALLEST_NUMBER = 1e-6  # of a value or of servings: less would round to nothing
 _CACHED_LINES, _LONGEST_CACHED = 40_000, 100  # a longer line is seldom met twice
+_LONGEST_ABBREVIATION = 4  # letters
 _new_parts: Callable[..., results.Parts] = constructor(result_pb2.Parts.DESCRIPTOR)
 
 
@@ -105,6 +106,9 @@ class LineReader:
             for number, each in enumerate(ingredients)
         ]
         given = [number for number, line in enumerate(lines) if line.measure]
+        if 2 * len(given) > len(lines):
+            for n in [n - 1 for n in given if n and _is_shouted_heading(lines[n - 1], lines[n], ingredients[n - 1])]:
+                lines[n] = _read_line(lines[n].text, grammar, Reading(Kind.HEADING, lines[n].reading.name.strip(" :-")))
         only_names = all(_is_one(lines[n]) and may_be_a_name(lines[n].text, grammar.language) for n in given)
         if given and only_names and any(line.source == "estimated" for line in lines):
             for n in given:
@@ -161,6 +165,14 @@ def _read_line(text: str, grammar: Grammar, reading: Reading | None = None) -> R
     discretionary = missing and (bool(reading.vague) or is_discretionary(reading.name, language))
     source = "estimated" if missing else reading.kind.value
     return ReadLine(text, analysis, reading, grammar, source, measure, discretionary)
+
+
+def _is_shouted_heading(line: ReadLine, following: ReadLine, asked: str | Ingredient) -> bool:
+    """Whether a line is like "MEATBALLS" above "500 g pork". A short one may be an abbreviation, as "EVOO" is."""
+    if line.source != "estimated" or line.discretionary or not isinstance(asked, str):
+        return False
+    name = line.reading.name
+    return name.isupper() and len(name) > _LONGEST_ABBREVIATION and not following.reading.name.isupper()
 
 
 def _is_one(line: ReadLine) -> bool:
