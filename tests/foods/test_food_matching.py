@@ -35,6 +35,7 @@ ENGLISH = {
     "words and amounts pick the form": {
         "2 cups cooked long-grain rice": "cooked-rice",
         "200 g rice, cooked": "rice",
+        "1 cup rice (measured after cooking)": "cooked-rice",
         "2 cups chicken, cooked and diced": "cooked-chicken",
         "1 tbsp thyme, dried": "dried-thyme",
         "1 tsp thyme": "dried-thyme",

@@ -147,6 +147,9 @@ def test_plain_lines_make_a_sure_recipe():
         ("1 cup cream or yogurt", "ambiguous_food"),
         ("2 cups rice, cooked", "ambiguous_food"),
         ("1 recipe sesame dressing", "rough_weight"),
+        ("1 slab bacon", "rough_weight"),
+        ("1 six-pack of beer", "rough_weight"),
+        ("2 cups salad with olive oil", "unexplained_words"),
         ("1 rib roast (ask for a trimmed weight near 10 pounds or so)", "rough_weight"),
     ],
 )

@@ -16,7 +16,7 @@ from kitchenscale.foods.entries import FAR_KCAL, FAR_RATIO, PLAIN, is_far_off
 from kitchenscale.foods.grams import LOST_GRAMS, Rate
 from kitchenscale.foods.identifying import Identified
 from kitchenscale.foods.names import FALLBACK
-from kitchenscale.foods.terms import CHANGES, HARMLESS, KIND, PACKS, ROUGH_VOLUMES, TERM_EFFECTS
+from kitchenscale.foods.terms import CHANGES, HARMLESS, KIND, MULTIPACK, PACKS, ROUGH_VOLUMES, TERM_EFFECTS
 from kitchenscale.foods.totals import Z80, Spans
 from kitchenscale.foods.usual import Usual, is_common
 from kitchenscale.foods.weights import weights_of
@@ -72,6 +72,8 @@ def text_features(food: Identified, kind: str | None, shared: bool, rate: Rate, 
         features.append("rough size")  # a mini muffin is a fifth of a muffin, and a baby leek half a leek
     if kind == COUNT and rate.basis != "author" and not _WEIGHT_WORDS.isdisjoint(mention.words - mention.name):
         features.append("rough count")  # the line has a weight that could not be used
+    elif kind == COUNT and rate.basis != "author" and MULTIPACK in mention.near and not mention.portions:
+        features += "rough count", "rough size"
     if rate.portion in ("inch", "batch", "part"):
         features.append("rough size")
     if shared:

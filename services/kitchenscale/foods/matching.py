@@ -342,7 +342,9 @@ class Matcher:
                 if word in named:
                     continue
                 listed = self._leftovers.get(word)
-                if index <= place or word in aside or word[-1] == "%":
+                if index < place and clauses[place][1] == LINK and self._names_another(word, ranked):
+                    leftover[word] = Leftover(word, FOOD)
+                elif index <= place or word in aside or word[-1] == "%":
                     last = index == place and at > noun
                     if listed:
                         leftover[word] = Leftover(word, listed.effect, True) if last else listed
@@ -366,6 +368,15 @@ class Matcher:
             return Leftover(word, KIND)  # "cheddar cheese"
         is_flavour = not last and other.category.name in FLAVOURS and own.category.name in FLAVOURED
         return Leftover(word, FLAVOUR if is_flavour else FOOD, last)
+
+    def _names_another(self, word: str, ranked: Sequence[Candidate]) -> bool:
+        """Whether the word is an unlike food in an earlier clause. "Salad with oil" is not all oil."""
+        best = ranked[0]
+        own = self._entries[best.name.food]
+        earlier = (
+            self._entries[each.name.food] for each in ranked if each.place < best.place and word in each.name.bag
+        )
+        return any(other.category is not own.category and other.match != "category" for other in earlier)
 
     def _choices(self, ranked: Sequence[Candidate], clauses: Sequence[Clause]) -> tuple[FoodEntry, ...]:
         """The likeliest food of each later clause in a run such as "cream, yogurt or milk"."""
