@@ -31,7 +31,7 @@ _SHARE = click.FloatRange(0, 1, max_open=True)
 _PRESETS: dict[str, dict[str, Any]] = {
     "lines": {"encoder": MINILM, "vocabulary_size": LINES_VOCABULARY_SIZE, "epochs": 4, "batch_size": 128,
               "learning_rate": 3e-3, "weight_decay": 0.02, "dropout": 0.0, "token_dropout": 0.22,
-              "rescale_share": 0.1, "distance_weight": 12.0},
+              "rescale_share": 0.1, "distance_weight": 12.0, "food_weight": 0.0, "feature_decay": 0.0},
     "word-pieces": {"encoder": MINILM, "vocabulary_size": VOCABULARY_SIZE, "epochs": 1, "batch_size": 32,
                     "learning_rate": 4e-4, "weight_decay": 0.05, "dropout": 0.0, "token_dropout": 0.0,
                     "rescale_share": 0.1, "distance_weight": 5.0},
@@ -42,9 +42,10 @@ _FINE_TUNING: dict[str, dict[str, Any]] = {
     "lines": {"epochs": 2, "batch_size": 32, "learning_rate": 3e-4},
     "word-pieces": {"learning_rate": 1e-4},
 }
+_LINES_ONLY = "width", "food_weight", "feature_decay"
 _NOT_FOR = {
-    "word-pieces": ("width",),
-    "paper": ("width", "token_dropout", "rescale_share", "distance_weight", "start_from", "teacher"),
+    "word-pieces": _LINES_ONLY,
+    "paper": (*_LINES_ONLY, "token_dropout", "rescale_share", "distance_weight", "start_from", "teacher"),
 }
 
 
@@ -93,6 +94,8 @@ def _by_preset(flag: str, **details: Any) -> Decorator:
 @_by_preset("--token-dropout", type=_SHARE, help="Share of features or word pieces hidden; against memorising.")
 @_by_preset("--rescale-share", type=_SHARE, help="Share of recipes multiplied whole; teaches scaling.")
 @_by_preset("--distance-weight", type=click.FloatRange(0), help="Favours near amounts over exact ones.")
+@_by_preset("--food-weight", type=click.FloatRange(0), help="Of also learning to name each line's food. Lines only.")
+@_by_preset("--feature-decay", type=click.FloatRange(0), help="Fades rare features, for long runs. Lines only.")
 @setting("--seed", type=int, default=0, help="Seeds the weights and the order of the data.")
 @setting("--teacher", type=ModelFolder(), multiple=True, help="A checkpoint or a bundle to distil from; repeatable.")
 @run_settings

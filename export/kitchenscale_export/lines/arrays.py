@@ -25,14 +25,14 @@ from kitchenscale_export.data.examples import Example, ExampleLine
 
 Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
-EMPTY_BAG = 0
+EMPTY_BAG = NO_FOOD = 0
 _RECIPE = np.dtype(
     [(bag, "i8") for bag in ("title", "language", "tags", "yield", "method")]
     + [("first_line", "i8"), ("lines", "i8"), ("size_state", "i8"), ("size", "f4")]
 )
 _LINE = np.dtype(
     [(bag, "i8") for bag in ("name", "in_title", "cues")]
-    + [("state", "i8"), ("amount", "f4"), ("packed", "?"), ("has_unit", "?")]
+    + [("state", "i8"), ("amount", "f4"), ("packed", "?"), ("has_unit", "?"), ("food", "i8")]
 )
 
 
@@ -78,7 +78,7 @@ def encode(
         titles = in_title((line.name for line in own), example.title)
         for line, named, own_cues in zip(own, titles, said.lines, strict=False):
             bags = name_bag(line.name), titled if named else EMPTY_BAG, bag(own_cues)
-            lines.append((*bags, _state(line, states), line.amount or 1, line.packed, line.unit in units))
+            lines.append((*bags, _state(line, states), line.amount or 1, line.packed, line.unit in units, NO_FOOD))
     asides = np.array([feature.startswith(ASIDE) for feature in vocabulary.features])
     arrays = Arrays(np.array(recipes, _RECIPE), np.array(lines, _LINE), np.array(starts), np.array(features), asides)
     arrays.recipes["size"], arrays.lines["amount"] = np.log10(arrays.recipes["size"]), np.log10(arrays.lines["amount"])

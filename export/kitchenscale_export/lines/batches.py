@@ -88,6 +88,7 @@ def collate(
     tensors = _features(arrays, bags.ravel(), bare, chance, feature_dropout) | {
         "state_ids": states,
         "amounts": amounts,
+        "foods": np.pad(lines["food"], ((0, 0), (HEADER, 0))).ravel(),
         "asked": row * positions + HEADER + line,
         "unit_states": lines["state"][asked],
         "true_amounts": true[asked],

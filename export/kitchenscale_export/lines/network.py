@@ -15,6 +15,7 @@ from kitchenscale.model.feature_table import VECTOR_WIDTH, FeatureTable, table_f
 from kitchenscale.model.features import FeatureVocabulary
 from kitchenscale.model.layouts.layout import Composer
 from kitchenscale.model.layouts.lines import LINES, PADDING, LineComposer
+from kitchenscale_export.lines.foods import FoodHead
 from kitchenscale_export.lines.heads import Asked, QuantityHead, TypeHead, UnitHead
 from kitchenscale_export.lines.served import LineModule, QuantityModule
 from kitchenscale_export.lines.trunk import Trunk
@@ -26,7 +27,7 @@ HEAD_WIDTH = 64
 
 
 class Outputs(NamedTuple):
-    """For each asked line, but the last two for each recipe. Amounts and sizes are log10."""
+    """For each asked line, but sizes and conflicts for each recipe. Amounts and sizes are log10."""
 
     types: Tensor  # log-probabilities, as are the next two
     units: Tensor
@@ -36,6 +37,7 @@ class Outputs(NamedTuple):
     usual_amounts: Tensor
     usual_sizes: Tensor
     conflicts: Tensor  # logits
+    food_loss: Tensor  # of the whole batch
 
 
 def bert_shape(width: int, layers: int) -> dict[str, int]:
@@ -66,6 +68,7 @@ class LineNetwork(Network):
         heads = TypeHead(width, len(types)), UnitHead(width, types, units), QuantityHead(width, len(types))
         self.heads = nn.ModuleList(heads)
         self.conflict = nn.Linear(width, 1)
+        self.foods = FoodHead()
 
     @classmethod
     def from_metadata(cls, metadata: Metadata, attention: str = "eager") -> Self:
@@ -77,6 +80,7 @@ class LineNetwork(Network):
         vectors = functional.embedding_bag(
             batch["members"], used, batch["offsets"], mode="sum", per_sample_weights=batch["weights"]
         )
+        food_loss = self.foods(vectors, batch["foods"])
         vectors = self.trunk.with_dish(vectors.view(*states.shape, -1))
         layers, size = self.trunk(vectors, states != PADDING, states, batch["amounts"])
         rows = asked // states.shape[1]
@@ -88,7 +92,8 @@ class LineNetwork(Network):
             for head, depth in zip(self.heads, self.depths, strict=True)
         )
         conflicts = self.conflict(layers[self.depths[-1] - 1][:, 1]).float()[:, 0]
-        return Outputs(types, units, bins, type_ids, size.shift[rows, 0], usual[:, 0], size.usual_size[:, 0], conflicts)
+        sizes = size.shift[rows, 0], usual[:, 0], size.usual_size[:, 0]
+        return Outputs(types, units, bins, type_ids, *sizes, conflicts, food_loss)
 
     def served(self, task: str) -> nn.Module:
         """A copy of the layers that one task needs."""
@@ -100,7 +105,9 @@ class LineNetwork(Network):
         return LineModule(config, trunk, self.heads[index])
 
     def vocabulary_files(self, metadata: Metadata, precision: str) -> dict[str, bytes]:
-        layers = {name: each.half() for name, each in self.state_dict().items() if name != TABLE}
+        layers = {
+            name: each.half() for name, each in self.state_dict().items() if not name.startswith((TABLE, "foods."))
+        }
         table = table_files(
             metadata.pieces, self.features.weight.detach().numpy() * serving_factor(metadata), precision
         )

@@ -51,13 +51,14 @@ def _orthogonalized(matrix: Tensor) -> Tensor:
 
 
 class RowAdagrad(Optimizer):
-    """Adagrad with one fading sum of squares for each row of a table. A step costs only the rows that its batch used.
+    """Adagrad with one fading sum of squares for each row of a table. A step moves the rows that its batch used.
 
-    `floor` keeps a feature that is rare, and whose gradient is small, from taking a full step.
+    `floor` keeps a feature that is rare, and whose gradient is small, from taking a full step. `decay` shrinks every
+    row at each step, used or not, so a rare feature keeps only what many recipes agree on.
     """
 
-    def __init__(self, table: Tensor, lr: float, floor: float = 1e-4, memory: float = 0.99) -> None:
-        super().__init__([table], {"lr": lr, "floor": floor, "memory": memory})
+    def __init__(self, table: Tensor, lr: float, decay: float, floor: float = 1e-4, memory: float = 0.99) -> None:
+        super().__init__([table], {"lr": lr, "decay": decay, "floor": floor, "memory": memory})
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
@@ -67,10 +68,12 @@ class RowAdagrad(Optimizer):
         rows, values = gradient.indices()[0], gradient.values()
         squares = self.state[table].setdefault("squares", table.new_zeros(len(table)))
         squares[rows] = own = squares[rows] * group["memory"] + values.square().mean(1)
+        if group["decay"]:
+            table.mul_(1 - group["lr"] * group["decay"])
         table.index_add_(0, rows, values * (-group["lr"] * (own + group["floor"] ** 2).rsqrt())[:, None])
 
 
-def line_optimizers(network: LineNetwork, config: TrainingConfig) -> list[Optimizer]:
+def line_optimizers(network: LineNetwork, config: TrainingConfig, feature_decay: float) -> list[Optimizer]:
     """Call it once the network is on its device."""
     table, rate = network.features.weight, config.learning_rate
     network.features.sparse = table.device.type == "cpu"  # NCCL cannot average sparse gradients
@@ -83,5 +86,5 @@ def line_optimizers(network: LineNetwork, config: TrainingConfig) -> list[Optimi
     return [
         torch.optim.AdamW(rest, rate, betas=(0.9, 0.98), weight_decay=config.weight_decay / 5, fused=True),
         Muon(matrices, rate * _MUON_RATE, weight_decay=config.weight_decay, momentum=0.92),
-        RowAdagrad(table, rate * _TABLE_RATE),
+        RowAdagrad(table, rate * _TABLE_RATE, feature_decay / _TABLE_RATE),
     ]

@@ -18,8 +18,9 @@ from kitchenscale.model.method_features import Cues
 from kitchenscale_export.data.encoders import Encoder
 from kitchenscale_export.lines.arrays import EMPTY_BAG, Arrays, Flags, encode
 from kitchenscale_export.lines.batches import blank_questions, collate
+from kitchenscale_export.lines.foods import number_foods
 from kitchenscale_export.lines.loss import labels, loss
-from kitchenscale_export.lines.network import LineNetwork, bert_shape
+from kitchenscale_export.lines.network import LineNetwork, Outputs, bert_shape
 from kitchenscale_export.lines.optimizers import line_optimizers
 from kitchenscale_export.lines.restore import open_network, with_features
 from kitchenscale_export.lines.sampling import LineBatches, Shares
@@ -65,9 +66,12 @@ class LineTrainer(Trainer[LineNetwork]):
 
     def job(self, metadata: Metadata, network: LineNetwork, teachers: list[LineNetwork]) -> TrainingJob:
         metadata.training["width"] = metadata.config["hidden_size"]
+        metadata.training |= {name: self.options[name] for name in ("food_weight", "feature_decay")}
         vocabulary, valid, settings = FeatureVocabulary(metadata.pieces), self.corpus.valid, self.settings
         arrays = encode(self.corpus.train, self._cues, vocabulary, metadata.units)
         del self._cues
+        if food_weight := self.options["food_weight"]:
+            arrays.lines["food"] = number_foods(self.corpus.train)
         log.info("%d lines have %d different features", len(arrays.lines), len(metadata.pieces))
         held_out = encode(valid, example_cues(valid), vocabulary, metadata.units)
         shares = Shares(feature_dropout=settings.token_dropout, rescaled=settings.rescale_share)
@@ -75,7 +79,8 @@ class LineTrainer(Trainer[LineNetwork]):
         def batch_loss(model: nn.Module, batch: Batch) -> Tensor:
             with torch.no_grad():
                 taught = [teacher(batch) for teacher in teachers]
-            return loss(model(batch), batch, settings.distance_weight, taught)
+            outputs: Outputs = model(batch)
+            return loss(outputs, batch, settings.distance_weight, taught) + outputs.food_loss * float(food_weight)
 
         return TrainingJob(
             "model",
@@ -83,7 +88,7 @@ class LineTrainer(Trainer[LineNetwork]):
             LineBatches(arrays, shares, self.config, self.run.processes),
             batch_loss,
             validate=validation(network, held_out, metadata.types.index(COUNT), settings.distance_weight),
-            optimizers=lambda: line_optimizers(network, self.config),
+            optimizers=lambda: line_optimizers(network, self.config, self.options["feature_decay"]),
         )
 
 

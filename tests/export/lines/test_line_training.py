@@ -19,10 +19,11 @@ from kitchenscale_client import Recipe
 from kitchenscale_export.data.examples import Example, ExampleLine
 from kitchenscale_export.data.metadata import stored_layout
 from kitchenscale_export.layouts import open_checkpoint
-from kitchenscale_export.lines.arrays import encode
+from kitchenscale_export.lines.arrays import NO_FOOD, encode
 from kitchenscale_export.lines.batches import blank_questions, collate
+from kitchenscale_export.lines.foods import number_foods
 from kitchenscale_export.lines.network import serving_factor
-from kitchenscale_export.lines.optimizers import Muon
+from kitchenscale_export.lines.optimizers import Muon, RowAdagrad
 from kitchenscale_export.lines.restore import open_network
 from kitchenscale_export.lines.vocabulary import example_cues
 from kitchenscale_export.onnx_export.bundle import export_bundle
@@ -45,7 +46,7 @@ def folder(corpus, tmp_path_factory):
     for recipe in recipes[1::2]:
         recipe["directions"] = ["Mix all the rest.", "Beat in the sugar."]
     (folder / "recipes.jsonl").write_text("".join(json.dumps(recipe) + "\n" for recipe in recipes))
-    flags = "--encoder", corpus / "encoder", "--epochs=6", "--out", folder / "checkpoint"
+    flags = "--encoder", corpus / "encoder", "--epochs=6", "--food-weight=0.3", "--out", folder / "checkpoint"
     command("train", folder / "recipes.jsonl", *TINY, *flags)
     command("export", folder / "checkpoint", "--out", folder / "bundle")
     return folder
@@ -105,6 +106,7 @@ def test_training_and_serving_give_the_network_the_same_recipe(folder):
 def test_a_bundle_gives_its_weights_back(folder):
     (about, restored), (known, original) = open_network(folder / "bundle"), open_network(folder / "checkpoint")
     assert (about.pieces, about.depths, about.config) == (known.pieces, known.depths, known.config)
+    restored.foods = original.foods  # which only training needs
     torch.testing.assert_close(restored.state_dict(), original.state_dict(), atol=0.02, rtol=0)
 
 
@@ -178,3 +180,23 @@ def test_muon_takes_torchs_steps_from_torchs_state(shape):
         reference.step()
     assert torch.allclose(ours, theirs, atol=0.005)
     assert torch.allclose(own.state[ours]["momentum_buffer"], reference.state[theirs]["momentum_buffer"])
+
+
+def test_a_food_is_numbered_alike_under_each_of_its_names():
+    names = {"en": ["all-purpose flour", "plain flour", "salt", "zorblax"], "fr": ["farine"]}
+    examples = [Example("", [], None, list(map(ExampleLine, own)), language=code) for code, own in names.items()]
+    assert number_foods(examples) == [1, 1, 2, NO_FOOD, 1]
+
+
+def test_training_learns_the_foods_and_a_bundle_leaves_them_out(folder):
+    metadata, network = open_checkpoint(folder / "checkpoint")
+    vectors = network.features.weight[[metadata.pieces.index(f"name:{name}") for name in ("flour", "salt", "butter")]]
+    assert len(set((vectors @ network.foods.weight.T).argmax(1).tolist())) == 3
+    assert not open_network(folder / "bundle")[1].foods.weight.any()
+
+
+def test_decay_fades_the_features_that_a_step_does_not_use():
+    table = torch.nn.Parameter(torch.ones(2, 4))
+    table.grad = torch.tensor([[-1.0], [0.0]]).expand(2, 4)
+    RowAdagrad(table, lr=0.5, decay=0.2).step()
+    assert table[:, 0].tolist() == pytest.approx([1.4, 0.9])
