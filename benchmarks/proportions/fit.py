@@ -45,7 +45,7 @@ _FACTORS = (0.5, 1, 1, 1, 1, 1, 1, 2, 3, 4, 6, 10, 20)  # by which a question's 
 _SAME = 0.04  # in log10: a recipe whose amounts are all this near is a copy
 _HIDDEN = 16
 _DECISIVE = 2.0
-_ALLOWED_NEAR, _ALLOWED_FAR = 0.0003, 0.015  # of LMAE over the network's own, near the usual size and far from it
+_ALLOWED_NEAR, _ALLOWED_FAR = 0.003, 0.02  # of LMAE over the network's own, near the usual size and far from it
 
 
 class Question(NamedTuple):

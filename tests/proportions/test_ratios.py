@@ -56,3 +56,10 @@ def test_ordinary_recipes_never_open_the_index(engine, monkeypatch):
         ["1 tsp salt", "flour", "milk"],
     ):
         assert engine.complete_recipe(Recipe(lines)).ingredients[0].amount
+    for rough in ("1 handful parsley", "1 cabbage"):
+        assert engine.complete_recipe(Recipe([rough, "butter", "milk"])).ingredients[1].amount
+
+
+def test_the_salt_of_a_brine_sets_its_water(engine):
+    brine = engine.complete_recipe(Recipe(["500 g salt", "water"], title="Brine"), BY_WEIGHT)
+    assert 4000 <= brine.ingredients[1].amount <= 25_000

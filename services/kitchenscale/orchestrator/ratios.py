@@ -5,14 +5,24 @@ import numpy as np
 from kitchenscale import metrics
 from kitchenscale.foods import FoodLine, FoodTable
 from kitchenscale.foods.entries import FoodEntry
-from kitchenscale.foods.grams import rate_of_line
-from kitchenscale.foods.identifying import identify
+from kitchenscale.foods.grams import Rate, rate_of_line
+from kitchenscale.foods.identifying import identify_by
+from kitchenscale.measures.units import COUNT
 from kitchenscale.orchestrator.chunk import Chunk, ReadRecipe
 from kitchenscale.orchestrator.constraints import predicted_lines
-from kitchenscale.proportions.neighbours import LEAST_KNOWN_SHARE, MOST_KNOWN, MOST_LINES, load_neighbours
+from kitchenscale.proportions.neighbours import (
+    ENOUGH_GRAMS,
+    FEW_FOODS,
+    LEAST_KNOWN_SHARE,
+    MOST_KNOWN,
+    MOST_LINES,
+    load_neighbours,
+)
+from kitchenscale.reading import read_parts
 
 _BLENDED = metrics.PROPORTIONS.labels("ratios")
 _HEADINGS = 3  # allowed for, beside MOST_LINES
+_ROUGH_PIECE = 0.45  # the spread of its weight, from which it fixes no ratio: a handful or a cabbage, unlike an egg
 
 
 def needs_ratios(recipe: ReadRecipe) -> bool:
@@ -31,24 +41,30 @@ def blend_ratios(chunk: Chunk, number: int, table: FoodTable) -> None:
     """Change one recipe's rows of the predictions. The lines of one food count as one, and move together."""
     recipe, predictions = chunk.recipes[number], chunk.predictions
     lines, rows = predicted_lines(chunk, number)
+    given = {index: line for index, line in enumerate(lines) if line and recipe.lines[index].query_line.unit}
+    found = _foods_and_rates(table, given, recipe.language)
+    if not any(given[index].type != COUNT or rate.spread < _ROUGH_PIECE for index, (_, rate) in found.items()):
+        return
+    others = {index: line for index, line in enumerate(lines) if line and index not in given}
+    found |= _foods_and_rates(table, others, recipe.language)
     foods: dict[str, FoodEntry] = {}
     known: dict[str, float] = {}
     asked: dict[str, dict[int, float]] = {}  # the grams in each ml, g or piece, by the predictions' row
-    for index, line in enumerate(lines):
-        if line:
-            food, rate = _food_and_rate(table, line, recipe.language)
-            foods[key := food.id or line.name] = food
-            if index in rows:
-                asked.setdefault(key, {})[rows[index]] = rate
-            elif food.id and line.amount and recipe.lines[index].query_line.unit:
-                known[key] = known.get(key, 0) + line.amount * rate
+    for index, line in (given | others).items():
+        food, rate = found[index]
+        foods[key := food.id or line.name] = food
+        if index in rows:
+            asked.setdefault(key, {})[rows[index]] = rate.grams
+        elif food.id and line.amount and index in given:
+            known[key] = known.get(key, 0) + line.amount * rate.grams
     asked = {key: own for key, own in asked.items() if key not in known}
     if not (predictions and known and asked):
         return
     order = [*known, *asked, *(key for key in foods if key not in known and key not in asked)]
     estimates = np.array([list(own.values()) @ predictions.quantiles[list(own)] for own in asked.values()])
     grams = np.array([known.get(key, 0) for key in order], np.float32)
-    if grams.sum() < LEAST_KNOWN_SHARE * (grams.sum() + estimates[:, 1].sum()):
+    is_formula = len(order) <= FEW_FOODS and grams.sum() >= ENOUGH_GRAMS
+    if not is_formula and grams.sum() < LEAST_KNOWN_SHARE * (grams.sum() + estimates[:, 1].sum()):
         return
     _BLENDED.inc()
     blended = load_neighbours().blend(recipe.title, [foods[key] for key in order], grams, estimates)
@@ -58,6 +74,10 @@ def blend_ratios(chunk: Chunk, number: int, table: FoodTable) -> None:
         predictions.likeliest[list(own)] *= factors[1]
 
 
-def _food_and_rate(table: FoodTable, line: FoodLine, language: str) -> tuple[FoodEntry, float]:
-    food = identify(table, line, language)
-    return food.entry, rate_of_line(food, line, language).grams
+def _foods_and_rates(table: FoodTable, lines: dict[int, FoodLine], language: str) -> dict[int, tuple[FoodEntry, Rate]]:
+    found = {}
+    names = table.look_up([line.name for line in lines.values()], language)
+    for (index, line), (mention, _) in zip(lines.items(), names, strict=True):
+        food = identify_by(table, line, mention, line.parts or read_parts(line.line, language))
+        found[index] = food.entry, rate_of_line(food, line, language)
+    return found

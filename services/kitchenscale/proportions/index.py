@@ -22,6 +22,7 @@ CANDIDATES = 160
 _GRAMS = np.append(0, LIGHTEST * 10 ** (np.arange(1, 256) / STEPS)).astype(np.float32)
 _ONE_FAMILY = ("oil", "stock", "sugar", "pasta")  # categories whose foods stand in for each other
 _SOLIDS = [NUTRIENTS.index(nutrient) for nutrient in ("protein", "fat", "carbohydrate")]
+_A_FOOD = 2  # added to each share of a weight, so that one sum gives both their number and their total
 _DRY_FROM = 55  # g of solids in 100 g
 
 
@@ -65,18 +66,22 @@ class Similar(NamedTuple):
     title_shared: Floats  # the rarity of the words that both titles have
     title_own: Floats  # and of all its words
     title_asked: float  # and of all the asked title's words
+    same_dish: NDArray[np.bool_]  # its title has the asked one's last word, as "jam" of "Raspberry jam"
     rarity: Floats  # of each line's food
 
 
 class _Postings:
-    """For each key of a padded table, the places that hold it."""
+    """For each key of a padded table, the rows that hold it, and the sum of its `values` in each."""
 
-    def __init__(self, table: NDArray[np.uint16], keys: int) -> None:
-        places = np.flatnonzero(table).astype(np.int32)
+    def __init__(self, table: NDArray[np.uint16], keys: int, values: Floats | None = None) -> None:
+        places = np.flatnonzero(table)
         held = table.ravel()[places]
-        counts = np.bincount(held, minlength=keys)
-        self.places, self._starts = places[np.argsort(held, kind="stable")], np.append(0, counts.cumsum())
-        self.rows = self.places // table.shape[1]
+        order, counts = np.argsort(held, kind="stable"), np.bincount(held, minlength=keys)
+        places, held = places[order], held[order]
+        rows = places // table.shape[1]
+        firsts = np.flatnonzero(np.diff(rows, prepend=-1) | np.diff(held, prepend=0))
+        self.rows, self._starts = rows[firsts], held[firsts].searchsorted(np.arange(keys + 1)).tolist()
+        self.sums = np.empty(0) if values is None else np.add.reduceat(values.ravel()[places], firsts)
         self.rarity: Floats = np.log(len(table) / (1 + counts), dtype=np.float32) * (np.arange(keys) > 0)
 
     def __getitem__(self, key: int) -> slice:
@@ -94,13 +99,11 @@ class RecipeIndex:
             for names in (stored.food_ids, families, stored.words)
         )
         self._families = family_of_food.astype(np.uint16)[stored.foods]
-        self._by_family, self._by_word = (
-            _Postings(self._families, len(families)),
-            _Postings(stored.titles, len(stored.words)),
-        )
         grams = _GRAMS[stored.weights]
         self._totals, self._counts = grams.sum(1), np.count_nonzero(stored.foods, axis=1).astype(np.float32)
-        self._shares = grams.ravel()[self._by_family.places] / self._totals[self._by_family.rows]
+        self._by_family = _Postings(self._families, len(families), grams / self._totals[:, None])
+        self._by_family.sums += _A_FOOD
+        self._by_word = _Postings(stored.titles, len(stored.words))
 
     @classmethod
     def load(cls, path: Path = INDEX_FILE) -> "RecipeIndex":
@@ -135,22 +138,23 @@ class RecipeIndex:
             title_shared=shared,
             title_own=self._by_word.rarity[stored.titles[recipes]].sum(1),
             title_asked=asked,
+            same_dish=(stored.titles[recipes] == (words[-1] if words else -1)).any(1),
             rarity=self._by_family.rarity[np.maximum(families, 0)],
         )
 
     def _best(self, families: set[int], anchor: int, words: list[int], asked: float) -> tuple[Integers, Floats]:
         """Rank by the share of a recipe's weight that is in these foods, by its foods in common, and by its title."""
-        weight, common, named = np.zeros((3, len(self._totals)), np.float32)
+        held, named = np.zeros((2, len(self._totals)), np.float32)
         for family in sorted(families):
             span = self._by_family[family]
-            np.add.at(weight, self._by_family.rows[span], self._shares[span])
-            common[self._by_family.rows[span]] += 1
+            np.add.at(held, self._by_family.rows[span], self._by_family.sums[span])
         for word in words:
-            named[self._by_word.rows[self._by_word[word]]] += self._by_word.rarity[word]
-        rows = self._by_family.rows[self._by_family[anchor]].astype(np.intp)
-        rows = rows[np.append(True, np.diff(rows) > 0)]
-        overlap = common[rows] / (self._counts[rows] + len(families) - common[rows])
-        scores = 1.5 * weight[rows] + 1.5 * overlap + named[rows] / (asked + 2) * 1.5
+            np.add.at(named, self._by_word.rows[self._by_word[word]], self._by_word.rarity[word])
+        rows = self._by_family.rows[self._by_family[anchor]]
+        held = held.take(rows)
+        common = np.floor(held / _A_FOOD)
+        overlap = common / (self._counts.take(rows) + len(families) - common)
+        scores = held - _A_FOOD * common + overlap + named.take(rows) / (asked + 2)
         if len(rows) > CANDIDATES:
             rows = rows[scores >= np.partition(scores, -CANDIDATES)[-CANDIDATES]][:CANDIDATES]
         return rows, named[rows]

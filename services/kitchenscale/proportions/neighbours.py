@@ -16,14 +16,16 @@ from kitchenscale.foods.entries import FoodEntry
 from kitchenscale.proportions.index import DATA, LIGHTEST, Floats, RecipeIndex, Similar
 
 WEIGHTS_FILE = DATA / "blend.npz"
-MOST_LINES, MOST_KNOWN = 10, 3  # on a longer list, or with more amounts, the network needs no help
+MOST_LINES, MOST_KNOWN = 8, 3  # on a longer list, or with more amounts, the network needs no help
 _LEVELS = np.array([0.1, 0.5, 0.9], np.float32)
 _SHARPNESS = 1.4  # the weights were fitted to give a whole distribution, and its median gains from sharper ones
 _LEAST_DOUBT = np.array([-0.08, 0, 0.08], np.float32)  # in log10, however well the recipes agree
 _NEAR, _FAR = 0.3, 0.8  # from the usual size, in log10
-LEAST_KNOWN_SHARE = 0.08  # of the dish's weight: a pinch of salt says nothing of its size
+# A pinch of salt says nothing of a dish's size, but the salt of a brine does.
+LEAST_KNOWN_SHARE, ENOUGH_GRAMS, FEW_FOODS = 0.08, 15, 4
 _LEAST_TRUST = 0.1  # below it, the network's round amount is left as it is
-_GATE_FEATURES = [0, 4, 13, 15]  # the weight covered, the foods lacking, the title shared, and the list's length
+_TITLE_SHARE, _TITLE_BONUS = 13, 2.0  # that feature counts for more than was fitted, as a formula goes by its name
+_GATE_FEATURES = [0, 4, _TITLE_SHARE, 15]  # the weight covered, the foods lacking, the title, and the list's length
 
 
 class Layers(NamedTuple):
@@ -143,6 +145,7 @@ def opinions_of(similar: Similar, known: Floats) -> Opinions:
         similar.title_shared / (similar.title_own + 1),
         np.full(len(grams), np.log(len(known))),
         np.full(len(grams), similar.title_asked / 10),
+        similar.same_dish,
     ]
     by_line = [similar.exact, similar.weighed, np.broadcast_to(np.log10(usual_shares + 1e-3), grams.shape)]
     features = np.empty((len(known) - given.sum(), len(grams), len(by_recipe) + len(by_line)), np.float32)
@@ -154,7 +157,8 @@ def opinions_of(similar: Similar, known: Floats) -> Opinions:
 
 def consensus_of(opinions: Opinions, likeness: Layers) -> Consensus:
     """Sum up the similar recipes' opinions, each weighed by its likeness."""
-    weights = np.exp(_SHARPNESS * likeness(opinions.features)[:, :, 0]) * opinions.usable + 1e-12
+    scores = likeness(opinions.features)[:, :, 0] + _TITLE_BONUS * opinions.features[:, :, _TITLE_SHARE]
+    weights = np.exp(_SHARPNESS * scores) * opinions.usable + 1e-12
     evidence = weights.sum(1)
     weights /= evidence[:, None]
     quantiles = _quantiles(opinions.grams, weights)
