@@ -1,5 +1,6 @@
 """Trains the network that judges slips. Each recipe of CORPUS is shown as published, and then with one slip.
 
+The bundle should be like the default one, but not trained on CORPUS: on recipes that it knows, slips look too plain.
 A fifth of the recipes is kept back to set the bar. Gathering the evidence is the slow part, and --cache keeps it.
 """
 
@@ -26,7 +27,7 @@ from kitchenscale.orchestrator.pipeline import Job, Orchestrator
 from kitchenscale.orchestrator.predict import Predictors
 from kitchenscale.orchestrator.slip_evidence import gather
 from kitchenscale.orchestrator.slip_model import ARRAYS, FURTHEST, SlipModel
-from kitchenscale.orchestrator.weigh import lines_and_foods, shown_estimates
+from kitchenscale.orchestrator.weigh import foods_of_recipes
 from kitchenscale.predictors.backends.hardware import Hardware
 from kitchenscale.predictors.interface import PredictorOptions
 from kitchenscale.predictors.predictor import LocalPredictor
@@ -45,12 +46,8 @@ def _cases(examples: Sequence[Example]) -> Iterator[Case]:
 
 
 def _rows_of(chunk: Chunk, table: FoodTable, cases: dict[int, tuple[int, Case]]) -> list[list[float]]:
-    estimates = shown_estimates(chunk)
-    foods = {
-        number: lines_and_foods(recipe, chunk.starts[number], estimates, table)[1]
-        for number, recipe in enumerate(chunk.recipes)
-        if number not in chunk.failures
-    }
+    numbers = [number for number in range(len(chunk.recipes)) if number not in chunk.failures]
+    foods = {number: own.foods for number, own in zip(numbers, foods_of_recipes(chunk, numbers, table), strict=True)}
     evidence = chunk.expectations and gather(chunk, chunk.expectations, foods)
     rows = []
     for given, features, likeliest in zip(*evidence, strict=True) if evidence else ():
@@ -61,9 +58,9 @@ def _rows_of(chunk: Chunk, table: FoodTable, cases: dict[int, tuple[int, Case]])
     return rows
 
 
-async def _evidence(cases: Iterator[Case]) -> np.ndarray:
-    """Ask the shipped bundle about every case, and give a row for each checked line."""
-    bundle, options, table = Bundle(DEFAULT_BUNDLE), PredictorOptions(Hardware("cpu", 1)), load_table()
+async def _evidence(cases: Iterator[Case], folder: Path) -> np.ndarray:
+    """Ask a bundle about every case, and give a row for each checked line."""
+    bundle, options, table = Bundle(folder), PredictorOptions(Hardware("cpu", 1)), load_table()
     predictors = Predictors(*(LocalPredictor.load(bundle, task, options) for task in TASKS))
     orchestrator, rows = Orchestrator(predictors, Limits(), table), list[np.ndarray]()
     by_request: dict[int, tuple[int, Case]] = {}
@@ -84,7 +81,11 @@ async def _evidence(cases: Iterator[Case]) -> np.ndarray:
 
 
 def fit(rows: np.ndarray) -> SlipModel:
-    """Fit the network. Its second output learns from the lines that have a slip."""
+    """Fit the network to tell slips from published lines. Its second output learns from the slips alone.
+
+    The lines beside a slip are left out. They would teach it to excuse a line whenever another looks odd.
+    """
+    rows = rows[(rows[:, _IS_CLEAN] == 1) | (rows[:, _SLIPPED] == 1)]
     torch.manual_seed(0)
     features = rows[:, _FEATURES:]
     means, spreads = features.mean(0), features.std(0) + 1e-3
@@ -111,13 +112,14 @@ def bar_for(odds: np.ndarray, rows: np.ndarray, flagged: float) -> float:
 
 @click.command(help=__doc__)
 @click.argument("corpus", type=click.Path(exists=True, path_type=Path))
-@click.option("--flagged", default=0.047, show_default=True, help="The share of published recipes that the bar flags.")
+@click.option("--bundle", type=click.Path(exists=True, path_type=Path), default=DEFAULT_BUNDLE)
+@click.option("--flagged", default=0.075, show_default=True, help="The share of published recipes that the bar flags.")
 @click.option("--cache", type=click.Path(dir_okay=False, path_type=Path), help="A .npy file.")
-def main(corpus: Path, flagged: float, cache: Path | None) -> None:
+def main(corpus: Path, bundle: Path, flagged: float, cache: Path | None) -> None:
     if cache and cache.exists():
         rows = np.load(cache)
     else:
-        rows = asyncio.run(_evidence(_cases(read_examples(corpus, set()))))
+        rows = asyncio.run(_evidence(_cases(read_examples(corpus, set())), bundle))
         if cache:
             np.save(cache, rows)
     is_kept = rows[:, _CASE] // 2 % 5 == 0

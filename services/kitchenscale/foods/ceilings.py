@@ -45,7 +45,7 @@ class Excess(NamedTuple):
     dose: Dose
     per: str
     max_grams: float
-    is_over: bool
+    times: float  # the dose over that ceiling
     harmful: bool
 
 
@@ -67,7 +67,7 @@ def excesses(recipe: FoodRecipe, foods: Sequence[LineFood | None]) -> Iterator[E
             times = {per: dose.grams[per] * dose.certain / limit for per, limit in limits.items()}
             per = (max if entry.harms else min)(times, key=times.__getitem__)
             if max(times.values()) > _NEAR:
-                yield Excess(dose, per, limits[per], times[per] > 1, times[per] > (1 if entry.harms else _UNEATABLE))
+                yield Excess(dose, per, limits[per], times[per], times[per] > (1 if entry.harms else _UNEATABLE))
 
 
 def doses(recipe: FoodRecipe, foods: Sequence[LineFood | None], every: bool = False) -> Iterator[Dose]:

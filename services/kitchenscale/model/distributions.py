@@ -47,9 +47,8 @@ def decode_dexp(output: LogProbabilities, observed: Floats, scale: Floats, inter
 
 
 def unpack_distributions(answers: Answers) -> tuple[Floats, Floats]:
-    """For targets with an observed amount: the log10 amount of each bin, and its probability."""
-    logs = np.log10(answers["first_amount"]) + np.arange(_PACKED_BINS) / STEPS
-    return logs, np.exp(answers["neg_log_probabilities"] / -_STEPS_A_NAT)
+    """For targets with an observed amount: the log10 amount of the first bin, and each bin's probability."""
+    return np.log10(answers["first_amount"][:, 0]), np.exp(answers["neg_log_probabilities"] / -_STEPS_A_NAT)
 
 
 def _decode(output: LogProbabilities, observed: Floats, scale: Floats, interval_tail: Floats) -> Answers:

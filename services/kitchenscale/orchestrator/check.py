@@ -26,16 +26,17 @@ from kitchenscale.orchestrator.slip_model import slip_model
 from kitchenscale.orchestrator.slips import OTHER, Candidate
 from kitchenscale.orchestrator.tags import check_tags
 from kitchenscale.orchestrator.verdict import verdict_of
-from kitchenscale.orchestrator.weigh import shown_estimates
+from kitchenscale.orchestrator.weigh import foods_of_recipes
 from kitchenscale.reading import write_line
 from kitchenscale_client.results import Ceiling, Measure
 
-_FOLDS = 12
+_FOLDS = 4  # more catch hardly any more slips, and each costs a run of the module
 _USUAL_SENSITIVITY, _SENSITIVITY_RANGE = 0.5, 8.0  # from 0 to 1 it moves the bar by this much, in log odds
 _COUNTED = 1.0  # pieces come in all sizes, so the bar for a count is this much higher
 _POTENT_EXCESS = 1.0  # an overdose costs more than a false alarm, so near a ceiling the bar is this much lower
 _RARE_FOOD = 2.5  # the bar is this much higher where the model knows less than the ceiling does
-_RARER_THAN_TRAINED = math.log(9)  # half the recipes in training have a slip; corrections suppose that a tenth do
+_RARE_EXCESS = 16.0  # and from half of the ceiling on, it falls at this rate
+_RARER_THAN_TRAINED = math.log(10)  # training has a slip for each recipe; corrections suppose one in ten
 _LIKELY = 0.7  # the probability from which a correction is offered
 _SURE_OF_FOOD = ("pinned", "name", "similar", "category")  # matches
 
@@ -69,7 +70,9 @@ def check(chunk: Chunk, table: FoodTable) -> None:
     chunk.for_each([number for number, recipe in asking.items() if recipe.tags], check_tags, table)
     chunk.for_each([n for n, each in asking.items() if each.directions and not each.from_prose], compare_method, table)
     guarded: dict[int, Guarded] = {}
-    chunk.for_each(asking, guard, shown_estimates(chunk), table, guarded)
+    numbers = [number for number in asking if number not in chunk.failures]
+    every = dict(zip(numbers, foods_of_recipes(chunk, numbers, table), strict=True))
+    chunk.for_each(numbers, guard, every, table, guarded)
     judged: dict[int, _Judged] = {}  # by line, among all the chunk's
     expected = _judge_amounts(chunk, chunk.expectations, guarded, judged) if chunk.expectations else None
     shown = dict(zip(expected.rows, _ranges(expected.values), strict=True)) if expected else {}
@@ -115,7 +118,8 @@ def _judge_amounts(
         is_potent, is_scant = given.food.found.entry.is_potent, medians[given.row] > given.measure.amount
         bar = _bar(chunk, given) + _COUNTED * (given.measure.type == COUNT)
         if is_rare_and_potent(given.food.found.entry):
-            bar += math.inf if is_scant else _RARE_FOOD
+            past_half = max(found.near_ceilings.get(index, 0) - 0.5, 0)
+            bar += math.inf if is_scant else _RARE_FOOD - _RARE_EXCESS * past_half
         elif index in found.near_ceilings and not is_scant:
             bar -= _POTENT_EXCESS
         if index in found.ceilings or own > bar:

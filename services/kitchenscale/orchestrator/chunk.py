@@ -125,9 +125,6 @@ class Expectations:
     amounts: Answers
     type_probabilities: dict[int, list[float]]  # by line, for counts alone, whose unit may have been lost
 
-    def type_probability(self, line: int, kind: str) -> float:
-        return self.type_probabilities[line][TYPES.index(kind)] if line in self.type_probabilities else 1.0
-
 
 class Chunk:
     """Recipes on their way to an answer. Each stage adds columns, and a writer makes the replies from them.

@@ -1,5 +1,6 @@
 """The guard: it names what is not food, holds potent foods to their ceilings, and keeps both from being estimated."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,9 +9,9 @@ from kitchenscale.foods import FoodLine, FoodTable, LineFood, hazards, line_food
 from kitchenscale.foods.ceilings import Excess, excesses
 from kitchenscale.foods.eaten import SALTS
 from kitchenscale.foods.hazards import DOSED, INEDIBLE, Hazard, boils, find_hazard
+from kitchenscale.foods.needs import RecipeFoods
 from kitchenscale.orchestrator.chunk import Chunk, ReadRecipe
 from kitchenscale.orchestrator.lines import ReadLine
-from kitchenscale.orchestrator.weigh import Estimates, food_recipe, lines_and_foods
 from kitchenscale.reading import Kind
 from kitchenscale_client.results import Ceiling, Notice
 
@@ -36,7 +37,7 @@ class Guarded(NamedTuple):
     inedible: set[int]
     never_estimated: set[int]
     ceilings: dict[int, Ceiling]  # of the lines that are over them
-    near_ceilings: set[int]
+    near_ceilings: dict[int, float]  # how many times its ceiling each line's food is
     harmful: set[int]  # the lines for which the recipe is rejected
 
 
@@ -58,15 +59,17 @@ def withhold_estimates(recipe: ReadRecipe) -> None:
             recipe.missing.remove(index)
 
 
-def guard(chunk: Chunk, number: int, estimates: Estimates, table: FoodTable, found: dict[int, Guarded]) -> None:
+def guard(
+    chunk: Chunk, number: int, every: Mapping[int, RecipeFoods], table: FoodTable, found: dict[int, Guarded]
+) -> None:
     """Warn of one recipe's hazards and excesses, and put what was found in `found`."""
     recipe, start = chunk.recipes[number], chunk.starts[number]
-    lines, foods = lines_and_foods(recipe, start, estimates, table)
+    lines, foods = list(every[number].recipe.lines), list(every[number].foods)
     for index, listed in recipe.whole.listed.items() if recipe.whole else ():
         if listed.percent is not None and not listed.at_most and (share := lines[index]) and share.amount:
             stated = lines[index] = share._replace(estimated=False, low=None, high=None)  # "3% salt" is no guess
             foods[index] = line_food(table, stated, recipe.language)
-    guarded = Guarded(foods, set(), set(), {}, set(), set())
+    guarded = Guarded(foods, set(), set(), {}, {}, set())
     for index, (line, food) in enumerate(zip(lines, foods, strict=True)):
         if line and food and (hazard := _hazard(recipe.lines[index])):
             if hazard.kind == DOSED and _is_the_food(hazard, line, food):
@@ -75,9 +78,9 @@ def guard(chunk: Chunk, number: int, estimates: Estimates, table: FoodTable, fou
                 chunk.line_warnings[start + index].append(notice)
         elif food and food.found.entry.harms and (not food.bought or food.bought.line.estimated):
             chunk.line_warnings[start + index].append(_NO_DOSE)
-    for excess in excesses(food_recipe(recipe, lines), foods):
-        guarded.near_ceilings.update(excess.dose.lines)
-        for index in set(excess.dose.lines) - guarded.inedible if excess.is_over else ():
+    for excess in excesses(every[number].recipe._replace(lines=lines), foods):
+        guarded.near_ceilings.update(dict.fromkeys(excess.dose.lines, excess.times))
+        for index in set(excess.dose.lines) - guarded.inedible if excess.times > 1 else ():
             ceiling = guarded.ceilings[index] = _ceiling(excess)
             guarded.harmful.update([index] * excess.harmful)
             message = (

@@ -3,19 +3,19 @@
 import math
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import groupby
-from statistics import median
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from kitchenscale.columns import runs
 from kitchenscale.foods import LineFood
+from kitchenscale.foods.line_foods import unpacked
 from kitchenscale.measures.converter import US, for_cook, ratio, system_of
 from kitchenscale.measures.marks import ROUND
-from kitchenscale.measures.units import COUNT, UNITS, WEIGHT
+from kitchenscale.measures.units import COUNT, TYPES, UNITS, WEIGHT
+from kitchenscale.model.bins import STEPS
 from kitchenscale.model.distributions import unpack_distributions
-from kitchenscale.model.queries import Floats
+from kitchenscale.model.queries import Floats, Ints, starts
 from kitchenscale.orchestrator.chunk import Chunk, Expectations
 from kitchenscale.orchestrator.slips import DECIMAL_POINT, LOST_SLASH, LOST_UNIT, Candidate, candidates
 from kitchenscale.reading import Measure
@@ -29,6 +29,10 @@ _UNUSUAL_WRITING = 0.3  # as in "3 teaspoons" and "12 tablespoons"
 # Any other slip leaves an amount about so far from the true one, and has this chance of giving just what is written.
 _OTHER_DISTANCE, _OTHER_SPREAD, _OTHER_CHANCE = 0.95, 0.2, 1.2
 _OTHER_IF_UNLIKELY = 0.3  # a count has no unit to get wrong, and an odd amount is as rare after a slip as before
+_AROUND = np.linspace(-1.2, 1.2, 9)  # the distances from the written amount at which the probability is a feature
+_REACH = 80  # bins on either side of an amount that are looked at
+_MOST_READINGS = 16
+_NAMED_SLIPS = (LOST_SLASH, LOST_UNIT, DECIMAL_POINT)
 _TRACES = ("pinch", "dash", "drop")
 _SEASONINGS = ("spice", "baking")  # categories
 _LEAST = 1e-7  # stands for 0 in a logarithm
@@ -52,13 +56,12 @@ class Evidence(NamedTuple):
     likeliest: list[Candidate | None]  # the known slip that explains its amount best
 
 
-class _Reading(NamedTuple):
-    """What a written amount may stand for: itself, or what a slip turned into it."""
+class _Readings(NamedTuple):
+    """What a written amount may stand for: itself, and then what each slip would have been before."""
 
-    candidate: Candidate
-    type: str
-    log_amount: float
-    usual: bool  # the converter would write that amount in that unit too
+    candidates: list[Candidate]
+    figures: Floats  # [_MOST_READINGS, 4]: its chance or 0, its log10 amount, its type, and its place in _NAMED_SLIPS
+    writing: Floats  # features of how the amount is written; the first says that it is a usual measure
 
 
 def gather(chunk: Chunk, expected: Expectations, foods: Foods) -> Evidence | None:
@@ -71,117 +74,115 @@ def gather(chunk: Chunk, expected: Expectations, foods: Foods) -> Evidence | Non
     ]
     if not given:
         return None
-    explained, likeliest = zip(*_explanations(given, expected), strict=True)
-    rows = [each.row for each in given]
+    recipes = np.unique([each.recipe for each in given], return_inverse=True)[1]  # counted among those with a line
+    explained, likeliest = _explanations(given, expected)
+    rows, counts = [each.row for each in given], np.bincount(recipes)[recipes]
     low, middle, high = np.log10(expected.amounts["quantiles"][rows]).T
     gaps = np.log10([each.measure.amount for each in given]) - middle
     tails = np.log10(expected.amounts["tail_probability"][rows, 0] + _LEAST)
-    beside = []
-    for number, run in groupby(range(len(given)), lambda row: given[row].recipe):
-        own = list(run)
-        beside += _beside_the_rest([given[row] for row in own], [explained[row][0] for row in own], gaps[own].tolist())
-        for row, usual in zip(own, _usual_grams([given[row] for row in own], foods[number], chunk), strict=True):
-            beside[row] += usual
-    features = np.column_stack((explained, gaps, high - low, gaps / (high - low + 0.1), tails, beside))
-    features[:, 0] -= [own[0] for own in beside]  # a recipe's chance of a slip is shared among its lines
-    return Evidence(given, features, list(likeliest))
+    # One slip makes the lines around it look odd, and a recipe of another size moves them all one way.
+    odds, others = explained[:, 0], np.maximum(counts - 1, 1)
+    worst = _ranked(odds, recipes, counts - 1)
+    worst_other = np.where(odds == worst, _ranked(odds, recipes, np.maximum(counts - 2, 0)), worst)
+    of_others = [(np.bincount(recipes, each)[recipes] - each) / others for each in (gaps, abs(gaps), explained[:, 1])]
+    beside = np.log10(counts), np.where(counts > 1, worst_other, -3), *of_others
+    own = gaps, high - low, gaps / (high - low + 0.1), tails
+    features = np.column_stack((explained, *own, *beside, *_usual_grams(given, recipes, foods, chunk)))
+    features[:, 0] -= beside[0]  # a recipe's chance of a slip is shared among its lines
+    return Evidence(given, features, likeliest)
 
 
-def _explanations(given: list[Given], expected: Expectations) -> list[tuple[list[float], Candidate | None]]:
-    readings = [_readings(each.measure) for each in given]
-    supposed = [(each.line, reading) for each, own in zip(given, readings, strict=True) for reading in own]
-    rows = np.array([expected.rows[line, reading.type] for line, reading in supposed])
-    of_type = np.array([expected.type_probability(line, reading.type) for line, reading in supposed])
-    logs, probabilities = unpack_distributions(expected.amounts)
-    gaps = logs[rows] - np.array([reading.log_amount for _, reading in supposed])[:, None]
-    probabilities, counts = probabilities[rows] * of_type[:, None], list(map(len, readings))
-    looks = (1 - _BLURRED_SHARE) * _bell(gaps, _SHARP) + _BLURRED_SHARE / 2 * _bell(gaps, _BLURRED)
-    beliefs = runs((probabilities * looks).sum(1).tolist(), counts)  # roughly, that a recipe writes each reading
-    own = np.cumsum(counts) - counts
-    far = (probabilities[own] * _bell(np.minimum(abs(gaps[own]) - _OTHER_DISTANCE, 0), _OTHER_SPREAD)).sum(1)
-    near = (probabilities[own] * _bell(gaps[own], _BLURRED)).sum(1)
-    return list(map(_explanation, readings, beliefs, far.tolist(), near.tolist()))
+def _ranked(values: Floats, recipes: Ints, ranks: Ints) -> Floats:
+    """Give each line the value of that rank in its recipe, from the least up."""
+    ranked: Floats = values[np.lexsort((values, recipes))][starts(np.bincount(recipes))[recipes] + ranks]
+    return ranked
 
 
 def _bell(gaps: Floats, spread: float) -> Floats:
-    heights: Floats = np.exp(np.maximum(-0.5 / spread**2 * gaps * gaps, -60), dtype=np.float32)  # tiny ones are slow
+    heights: Floats = np.exp(np.maximum(-0.5 / spread**2 * gaps * gaps, -60))
     return heights
 
 
-def _explanation(
-    readings: Sequence[_Reading], beliefs: list[float], far: float, near: float
-) -> tuple[list[float], Candidate | None]:
-    """Weigh an amount as written against each slip. The first feature is the log odds of any slip.
-
-    `far` is the probability of an amount that a slip of no known kind would turn into the written one, and `near`
-    that of one about its size.
-    """
-    written = readings[0]
-    as_written, *after_slips = [
-        belief * reading.candidate.chance * (1 if reading.usual else _UNUSUAL_WRITING)
-        for reading, belief in zip(readings, beliefs, strict=True)
-    ]
-    other = _OTHER_CHANCE * far * (1 if written.usual and written.type != COUNT else _OTHER_IF_UNLIKELY)
-    slipped, named = other + sum(after_slips) + _LEAST, max(after_slips, default=0)
-    best = readings[1 + after_slips.index(named)] if after_slips else written
-    slip, unit = best.candidate.slip, written.candidate.meant.unit
-    features = [
-        *(math.log10(each + _LEAST) for each in (slipped / (as_written + _FLOOR), as_written, other, named)),
-        named / slipped,
-        named / (sum(after_slips) + _LEAST),
-        best.log_amount - written.log_amount,
-        *(slip == each for each in (LOST_SLASH, LOST_UNIT, DECIMAL_POINT)),
-        *(written.type == each for each in (COUNT, WEIGHT)),
-        *(unit == each for each in ("teaspoon", "tablespoon")),
-        written.usual,
-        math.log10(near + _LEAST),
-        math.log10((far + _LEAST) / (near + _FLOOR)),
-        *_roundness(written.candidate.meant),
-    ]
-    return features, best.candidate if after_slips else None
+_GAPS = np.arange(-_REACH, _REACH + 1) / STEPS
+_AS_WRITTEN = (1 - _BLURRED_SHARE) * _bell(_GAPS, _SHARP) + _BLURRED_SHARE / 2 * _bell(_GAPS, _BLURRED)
+_TOO_NEAR = 1 - _bell(np.minimum(abs(_GAPS) - _OTHER_DISTANCE, 0), _OTHER_SPREAD)
+_NEARBY = _bell(_GAPS[:, None] - _AROUND, _BLURRED)
 
 
-def _roundness(measure: Measure) -> tuple[bool, ...]:
-    """Say how an amount is written. One that was made up tends to be round, and a pinch is seldom a slip."""
-    value, is_metric = measure.value, UNITS[measure.unit].metric
-    has_one_digit = float(f"{value:.0e}") == value
-    return math.log2(value).is_integer(), has_one_digit, bool(is_metric), measure.unit in _TRACES
+def _explanations(given: list[Given], expected: Expectations) -> tuple[Floats, list[Candidate | None]]:
+    """Weigh each amount as written against each slip. The first feature is the log odds of any slip."""
+    readings, every = [_readings(each.measure) for each in given], np.arange(len(given))
+    chances, logs, kinds, slips = np.array([each.figures for each in readings]).transpose(2, 0, 1)
+    writing = np.array([each.writing for each in readings])
+    rows, of_type = np.array([[each.row] * len(TYPES) for each in given]), np.ones((len(given), len(TYPES)))
+    for at, each in enumerate(given):
+        if each.line in expected.type_probabilities:
+            rows[at], of_type[at] = [expected.rows[each.line, x] for x in TYPES], expected.type_probabilities[each.line]
+    lines, places = chances.nonzero()
+    supposed = lines, kinds[lines, places].astype(int)
+    firsts, probabilities = unpack_distributions(expected.amounts)
+    windows = sliding_window_view(np.pad(probabilities, ((0, 0), (len(_GAPS),) * 2)), len(_GAPS), 1)
+    bins = np.rint((logs[lines, places] - firsts[rows[supposed]]) * STEPS).astype(int) + _REACH + 1
+    around = windows[rows[supposed], bins.clip(0, windows.shape[1] - 1)] * of_type[supposed][:, None]
+    chances[lines, places] *= around @ _AS_WRITTEN  # roughly, that a recipe writes each reading
+
+    # A slip of no known kind leaves an amount far from the true one.
+    own, around = (every, kinds[:, 0].astype(int)), around[places == 0]
+    far, nearby = (probabilities.sum(1)[rows[own]] * of_type[own] - around @ _TOO_NEAR).clip(0), around @ _NEARBY
+    other = _OTHER_CHANCE * far * np.where(writing[:, 0], 1, _OTHER_IF_UNLIKELY)
+    as_written, after_slips, best = chances[:, 0], chances[:, 1:].sum(1) + _LEAST, chances[:, 1:].argmax(1) + 1
+    slipped, named, has_named = other + after_slips, chances[every, best], logs[:, 1] > -math.inf
+    far_over_near = far / (nearby[:, len(_AROUND) // 2] + _FLOOR)
+    beliefs = np.column_stack((slipped / (as_written + _FLOOR), as_written, other, named, far_over_near))
+    correction = named / slipped, named / after_slips, np.where(has_named, logs[every, best] - logs[:, 0], 0)
+    which = slips[every, best, None] == np.arange(len(_NAMED_SLIPS))
+    features = np.column_stack((np.log10(beliefs + _LEAST), np.log10(nearby + _FLOOR), *correction, which, writing))
+    chosen = zip(readings, best.tolist(), has_named.tolist(), strict=True)
+    return features, [each.candidates[place] if found else None for each, place, found in chosen]
 
 
-def _beside_the_rest(given: list[Given], odds: list[float], gaps: list[float]) -> list[list[float]]:
-    """One slip makes the lines around it look odd, and a recipe of another size moves them all one way."""
-    worst, second = sorted([*odds, -3, -3], reverse=True)[:2]
-    others, total = max(len(given) - 1, 1), sum(gaps)
-    return [
-        [math.log10(len(given)), second if own == worst else worst, (total - gap) / others]
-        for own, gap in zip(odds, gaps, strict=True)
-    ]
-
-
-def _usual_grams(given: list[Given], foods: Sequence[LineFood | None], chunk: Chunk) -> list[list[float]]:
-    """Compare one recipe's grams with those that its foods have in most recipes, whatever the dish."""
-    servings = chunk.recipes[given[0].recipe].servings
-    total = sum(food.bought.grams for food in foods if food and food.bought)
-    logs = [math.log(max(each.food.bought.grams if each.food.bought else 0, _LEAST)) for each in given]
-    excesses = [log - each.food.usual.line for each, log in zip(given, logs, strict=True)]
-    size, rows = median(excesses), []
-    for each, log, excess in zip(given, logs, excesses, strict=True):
-        usual, entry = each.food.usual, each.food.found.entry
-        by_serving = (log - math.log(servings) - usual.serving) / usual.serving_spread if servings else 0
-        against_usual = excess / usual.line_spread, (excess - size) / usual.line_spread, by_serving, bool(servings)
-        of_food = usual.line, usual.line_spread, entry.category.name in _SEASONINGS, not entry.id
-        rows.append([*against_usual, log - math.log(total + _LEAST), *of_food])
-    return rows
+def _usual_grams(given: list[Given], recipes: Ints, foods: Foods, chunk: Chunk) -> list[Floats]:
+    """Compare each line's grams with those that its food has in most recipes, whatever the dish."""
+    totals = {number: sum(food.bought.grams for food in own if food and food.bought) for number, own in foods.items()}
+    grams, total, servings, is_seasoning, is_unknown = np.array(
+        [
+            (
+                food.bought.grams if food.bought else 0,
+                totals[number],
+                chunk.recipes[number].servings or 0,
+                food.found.entry.category.name in _SEASONINGS,
+                not food.found.entry.id,
+            )
+            for number, _, _, food, _ in given
+        ],
+        float,
+    ).T
+    logs, usual = np.log(np.maximum(grams, _LEAST)), unpacked([each.food.packed for each in given])[2]
+    excess, counts = logs - usual.line, np.bincount(recipes)[recipes]
+    size = (_ranked(excess, recipes, counts // 2) + _ranked(excess, recipes, (counts - 1) // 2)) / 2
+    by_serving = (logs - np.log(servings + _LEAST) - usual.serving) / usual.serving_spread * (servings > 0)
+    against_usual = excess / usual.line_spread, (excess - size) / usual.line_spread, by_serving, np.sign(servings)
+    return [*against_usual, logs - np.log(total + _LEAST), usual.line, usual.line_spread, is_seasoning, is_unknown]
 
 
 @lru_cache(4096)
-def _readings(written: Measure) -> list[_Reading]:
-    """The amount as written, and then what each slip would have been before."""
+def _readings(written: Measure) -> _Readings:
     every = [Candidate("", written, 1.0), *candidates(written)]
-    return [_Reading(each, each.meant.type, math.log10(each.meant.amount), _is_usual(each.meant)) for each in every]
+    figures = np.tile((0, -math.inf, 0, -1), (_MOST_READINGS, 1))
+    for place, (slip, meant, chance) in enumerate(every):
+        named = _NAMED_SLIPS.index(slip) if slip in _NAMED_SLIPS else -1
+        chance *= 1 if _is_usual(meant) else _UNUSUAL_WRITING
+        figures[place] = chance, math.log10(meant.amount), TYPES.index(meant.type), named
+    # An amount that was made up tends to be round, and a pinch is seldom a slip.
+    value, unit, kind = written.value, written.unit, written.type
+    roundness = math.log2(value).is_integer(), float(f"{value:.0e}") == value, value % 1 == 0, value == 1
+    units = bool(UNITS[unit].metric), unit in _TRACES, unit == "teaspoon", unit == "tablespoon", unit == "cup"
+    writing = _is_usual(written) and kind != COUNT, kind == COUNT, kind == WEIGHT, *roundness, *units, figures[0, 1]
+    return _Readings(every, figures, np.array(writing, float))
 
 
 def _is_usual(measure: Measure) -> bool:
+    """Whether the converter would write that amount in that unit too."""
     if measure.unit not in ROUND:
         return True
     amount = Measure(measure.unit, measure.value, measure.value).amount

@@ -9,7 +9,7 @@ import numpy as np
 from kitchenscale.model.queries import Floats
 
 ARRAYS = Path(__file__).with_suffix(".npz")
-_SHARE_OF_EACH = 0.7  # the plain odds are in log10, so the sum is about as steep as the network alone
+_OF_NETWORK, _OF_PLAIN_ODDS = 0.8, 0.4  # the plain odds are in log10, so the sum is about as steep as the network
 FURTHEST = 6.0  # standard deviations; a feature beyond what training met must not turn the answer round
 
 
@@ -33,9 +33,9 @@ class SlipModel(NamedTuple):
     def suspicions(self, features: Floats) -> Floats:
         """Score each line, for the bar: the network's log odds, with the plain odds that are the first feature.
 
-        The network learnt from recipes that the bundle knows well, so on new ones the two together are better.
+        The network's output levels off, and the plain odds go on rising with the size of a slip.
         """
-        scores: Floats = _SHARE_OF_EACH * (self.log_odds(features)[0] + features[:, 0])
+        scores: Floats = _OF_NETWORK * self.log_odds(features)[0] + _OF_PLAIN_ODDS * features[:, 0]
         return scores
 
 

@@ -87,14 +87,6 @@ def foods_of_recipes(chunk: Chunk, numbers: list[int], table: FoodTable) -> list
     ]
 
 
-def lines_and_foods(
-    recipe: ReadRecipe, start: int, estimates: Estimates, table: FoodTable
-) -> tuple[list[FoodLine | None], list[LineFood | None]]:
-    """Give a recipe's lines at its written size, estimates included, and their foods. `start` is its first's place."""
-    lines = _with_estimates(recipe, start, estimates)
-    return lines, _foods(table, [recipe], [lines])[0]
-
-
 def _with_estimates(recipe: ReadRecipe, start: int, estimates: Estimates) -> list[FoodLine | None]:
     lines, factor = food_lines(recipe), recipe.factor or 1
     for index in recipe.missing:
