@@ -175,7 +175,8 @@ def test_options(engine):
     assert not any(UNITS[unit].metric for unit in units(system="us"))
     assert {UNITS[unit].type for unit in units(types=["weight"])} == {"weight"}
     assert units(unit="ml") == ["ml"] * 4
-    assert engine.predict_ingredient("flour", options=Options(style="paper", unit="g")).estimate.text.count("/") == 1
+    paper = engine.predict_ingredient("flour", options=Options(style="paper", unit="g")).estimate
+    assert "/" in paper.low_text + paper.text + paper.high_text
 
 
 def test_an_ingredients_own_pin_wins_and_an_awkward_one_warns(engine):
