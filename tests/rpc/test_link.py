@@ -108,6 +108,15 @@ async def test_single_calls_one_after_another_reach_every_replica_and_outlive_ea
         await remote.close()
 
 
+async def test_a_predictor_behind_a_name_answers_one_call_after_another(stack):
+    remote = RemotePredictor("unit", stack["unit"].address.replace("127.0.0.1", "localhost"))
+    try:
+        for _ in range(3):
+            assert len((await remote.predict(QUERIES, Call(time.monotonic() + 60))).answers["probabilities"]) == 3
+    finally:
+        await remote.close()
+
+
 async def test_a_replica_without_this_link_is_passed_over_and_alone_is_refused_by_name(stack):
     older = grpc.server(ThreadPoolExecutor(1))
     address = f"127.0.0.1:{older.add_insecure_port('127.0.0.1:0')}"

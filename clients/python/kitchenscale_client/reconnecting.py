@@ -38,7 +38,7 @@ class _Reconnecting(ABC):
 
     def __init__(self, connect: Callable[[], Any]) -> None:
         self._connect = connect
-        self._in_use: tuple[Any, dict[str, Any]] = connect(), {}  # a channel, and its methods by path
+        self._in_use: tuple[Any, dict[tuple[str, str], Any]] = connect(), {}  # a channel, and its methods
         self._spare: Any = None
         self._spare_checks = 0
         self._watcher: Any = None
@@ -46,10 +46,10 @@ class _Reconnecting(ABC):
     def _method(self, kind: str, path: str, *details: Any, **named: Any) -> _Method:
         def bound() -> Any:
             channel, methods = self._in_use
-            if path not in methods:
-                methods[path] = getattr(channel, kind)(path, *details, **named)
+            if (kind, path) not in methods:
+                methods[kind, path] = getattr(channel, kind)(path, *details, **named)
                 self._watcher = self._watcher or self._watch()
-            return methods[path]
+            return methods[kind, path]
 
         return _Method(bound)
 
