@@ -24,7 +24,7 @@ class Capacity:
 
     single_calls: int = 1024
     bulk_calls: int = 32  # batches, and streams that are at work
-    bulk_recipes: int = 512  # at work, over all batches and streams
+    bulk_recipes: int = 1024  # at work, over all batches and streams
 
 
 @dataclass(slots=True, eq=False)

@@ -24,7 +24,7 @@ from kitchenscale.proportions.neighbours import MOST_KNOWN, MOST_LINES
 # Work is counted in ordinary recipes. One has so many lines, or so many characters in them.
 _LINES, _CHARACTERS = 14, 600
 _METHOD_WEIGHT, _CHECK_WEIGHT, _TOTAL_WEIGHT = 0.4, 6, 4  # of its characters, and of a recipe that asks for these
-_CHUNK_WORK, _BULK_CHUNK_WORK = 64, 128
+_CHUNK_WORK, _BULK_CHUNK_WORK = 64, 256
 _INLINE_WORK = 8  # so little is done on the event loop
 _OVERSIZED = 8000  # characters: a recipe with more could hold up its chunk-mates for over 50 ms
 # The seconds that a recipe waits for the chunks in flight, which a frozen replica may be holding.
