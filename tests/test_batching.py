@@ -161,3 +161,14 @@ async def test_an_earlier_deadline_is_kept_though_a_later_one_came_first():
     hasty = [worker.put("b", call=Call(time.monotonic() + seconds))[0] for seconds in (0.05, 0.01)]
     assert [type(outcome) for outcome in await asyncio.gather(*hasty)] == [Expired, Expired]
     assert await worker.release([patient]) == ["A"]
+
+
+async def test_a_batch_that_is_full_enough_starts_beside_another_and_takes_all_that_fits():
+    worker = await Worker(batch_work=4, max_batches=2, full_share=0.5).held()
+    entries = worker.put("a")
+    await settled()
+    assert worker.batches == []
+    entries += worker.put("b", "c")
+    await settled()
+    assert worker.batches == [["a", "b", "c"]]
+    await worker.release(entries)

@@ -26,6 +26,7 @@ class Lane:
     eager_batches: int  # while fewer are in flight, a batch need not be full
     min_wait: float = 0.0  # seconds that a batch waits to fill even so
     max_wait: float = math.inf  # seconds after which it starts unfilled, whatever is in flight
+    full_share: float = 1.0  # of `batch_work`, from which a batch counts as full
     lull: float = 0.0  # seconds with no arrival that an unfilled batch waits for, if others are in flight
 
 
@@ -127,7 +128,7 @@ class BatchQueue(Generic[Item]):
             heapq.heappop(state.heap)
         if not state.heap or len(state.batches) >= rules.max_batches:
             return math.inf
-        if state.work >= rules.batch_work:
+        if state.work >= rules.full_share * rules.batch_work:
             return 0.0
         queued = state.heap[0][2].queued
         if len(state.batches) >= rules.eager_batches:

@@ -8,7 +8,7 @@ import re
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing, suppress
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 from typing import Any
 
@@ -60,7 +60,7 @@ def request_id(offered: object) -> str:
 
 class _Endpoint:
     def __init__(self, component: str, rpc: MethodDescriptor, methods: object, default_timeout: float) -> None:
-        self._component, self._name, self._public = component, rpc.name, component == "orchestrator"
+        self._name, self._public = rpc.name, component == "orchestrator"
         self._streaming, self._in_turns = (
             rpc.server_streaming and self._public,
             rpc.server_streaming and not self._public,
@@ -69,7 +69,8 @@ class _Endpoint:
         self._door = getattr(methods, "door", lambda _: None)(rpc)
         self._default_timeout = timeout_for(rpc, default_timeout)
         self._seconds = metrics.REQUEST_SECONDS.labels(component, rpc.name)
-        self._ended = {"OK": metrics.REQUESTS.labels(component, rpc.name, "OK")}
+        self._ended = cache(partial(metrics.REQUESTS.labels, component, rpc.name))  # by status
+        self._ended("OK")
 
     def handler(self) -> "grpc.RpcMethodHandler[Any, Any]":
         """A unary handler would never hear of a request that is too large, so each reads its own, as a stream does."""
@@ -150,7 +151,7 @@ class _Endpoint:
             switching.call_ended()
             seconds = time.monotonic() - started
             self._seconds.observe(seconds)
-            (self._ended.get(code) or metrics.REQUESTS.labels(self._component, self._name, code)).inc()
+            self._ended(code).inc()
             if log.isEnabledFor(level := _LOG_LEVELS.get(code, logging.DEBUG)):
                 about = {"request_id": call.request_id, "method": self._name, "code": code}
                 log.log(level, "%s", message, extra=about | {"seconds": round(seconds, 6)})

@@ -187,7 +187,7 @@ def lanes_for(capacity: Capacity) -> dict[str, Lane]:
         "single": Lane(
             _CHUNK_WORK, 2 + capacity.single_calls // _CHUNK_WORK, eager_batches=2, max_wait=_MAX_WAIT, lull=_LULL
         ),
-        "bulk": Lane(chunk, capacity.bulk_recipes // chunk, eager_batches=1, max_wait=_MAX_BULK_WAIT),
+        "bulk": Lane(chunk, capacity.bulk_recipes // chunk, eager_batches=1, max_wait=_MAX_BULK_WAIT, full_share=0.5),
         "oversized": Lane(0, max_batches=1, eager_batches=1),
     }
 
