@@ -40,12 +40,12 @@ from kitchenscale_client import Ingredient, Recipe
 from kitchenscale_export.data.corpus import read_corpus
 from kitchenscale_export.data.examples import Example
 
-_TRAINING_QUESTIONS = 7000
+_TRAINING_QUESTIONS = 14_000
 _FACTORS = (0.5, 1, 1, 1, 1, 1, 1, 2, 3, 4, 6, 10, 20)  # by which a question's recipe is multiplied
 _SAME = 0.04  # in log10: a recipe whose amounts are all this near is a copy
 _HIDDEN = 16
 _DECISIVE = 2.0
-_ALLOWED_NEAR, _ALLOWED_FAR = 0.003, 0.02  # of LMAE over the network's own, near the usual size and far from it
+_ALLOWED_NEAR, _ALLOWED_FAR = 0.005, 0.02  # of LMAE over the network's own, near the usual size and far from it
 
 
 class Question(NamedTuple):

@@ -63,3 +63,21 @@ def test_ordinary_recipes_never_open_the_index(engine, monkeypatch):
 def test_the_salt_of_a_brine_sets_its_water(engine):
     brine = engine.complete_recipe(Recipe(["500 g salt", "water"], title="Brine"), BY_WEIGHT)
     assert 4000 <= brine.ingredients[1].amount <= 25_000
+
+
+def test_a_similar_recipes_further_foods_count_with_the_asked_one_of_their_role():
+    entries = load_table().entries
+    foods = [entries[name] for name in ("gruyere", "white-wine", "garlic")]
+    similar = load_neighbours().recipes.search("Cheese fondue", foods, 0)
+    cheese, _, garlic = similar.stand_in.T
+    assert ((cheese > 0.3) & (cheese < 0.7)).any(), "a fondue of two cheeses has half of its weight in the other"
+    assert not garlic.any()
+
+
+@pytest.mark.parametrize("grams", range(900, 1700, 100))
+def test_rounding_to_a_mark_keeps_the_ratio(engine, grams):
+    def share(flour):
+        dough = Recipe([f"{flour} g bread flour", "water", "salt", "yeast"], title="Baguette")
+        return engine.complete_recipe(dough).ingredients[1].amount / flour
+
+    assert share(grams) == pytest.approx(share(1000), rel=0.12)

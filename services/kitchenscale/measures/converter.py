@@ -28,7 +28,7 @@ _LARGEST_METRIC_SPOONFUL = 62  # ml
 _SAID_OTHERWISE = {"teaspoon": 3, "tablespoon": 8}  # a cook says 1 tablespoon, and 1/2 cup
 _FRACTIONS = (0, 1 / 16, 1 / 8, 1 / 4, 1 / 3, 3 / 8, 1 / 2, 5 / 8, 2 / 3, 3 / 4, 7 / 8, 1)
 # Ratios between an amount and what is shown for it.
-_EXACT, _FAITHFUL, _NEAR, _PINNED_NEAR = 1.004, 1.025, 1.24, 1.5
+_EXACT, _FAITHFUL, _CLOSE, _NEAR, _PINNED_NEAR = 1.004, 1.025, 1.06, 1.24, 1.5
 # Rescaling keeps these as long as their marks reach, since an author who chose one measures with it.
 _KEPT_IN_RANGE = ("drop", "pinch", "dash", "dessertspoon", "fluid_ounce", "pint", "quart", "ml", "cl", "dl", "mg")
 _MOST_METRIC_SPOONS = 185  # ml: a dozen tablespoons
@@ -57,11 +57,20 @@ class Shown(NamedTuple):
 
 
 def for_cook(
-    amount: float, kind: str, system: str, preferred: tuple[str, ...] = (), notation: Notation = US_ENGLISH
+    amount: float,
+    kind: str,
+    system: str,
+    preferred: tuple[str, ...] = (),
+    notation: Notation = US_ENGLISH,
+    closely: bool = False,
 ) -> Shown:
-    """A round amount in the first preferred unit that suits it, or else in the system's usual unit for its size."""
+    """A round amount in the first preferred unit that suits it, or else in the system's usual unit for its size.
+
+    To keep an amount `closely`, as a ratio needs, a unit suits only if it has a mark very near.
+    """
     for unit in preferred:
-        if shown := _if_it_suits(amount, unit, kind, system, notation):
+        shown = _if_it_suits(amount, unit, kind, system, notation)
+        if shown and not (closely and ratio(shown.amount, amount) > _CLOSE):
             return shown
     return _in_usual_unit(amount, kind, system, notation)
 

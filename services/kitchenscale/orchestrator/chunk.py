@@ -27,7 +27,7 @@ from kitchenscale_client.recipes import Options, Recipe
 from kitchenscale_client.results import Notice
 
 # How an estimate is rounded: freely, if it must add up with others, and if it is a percentage.
-AS_A_COOK, FINELY, IN_DECIMALS = range(3)
+AS_A_COOK, CLOSELY, FINELY, IN_DECIMALS = range(4)
 
 
 @dataclass(slots=True)
@@ -111,7 +111,7 @@ class Predictions:
     likeliest: Floats  # other likely amounts
     likeliest_probabilities: Floats
     unfamiliar: NDArray[np.bool]
-    rounding: Ints  # one of AS_A_COOK, FINELY and IN_DECIMALS
+    rounding: Ints  # one of AS_A_COOK, CLOSELY, FINELY and IN_DECIMALS
 
     def rows_of(self, recipe: int) -> range:
         return range(*self.recipes.searchsorted((recipe, recipe + 1)))

@@ -7,7 +7,7 @@ from kitchenscale.measures.converter import Shown, as_paper, for_cook, in_unit, 
 from kitchenscale.measures.marks import FINE, ROUND
 from kitchenscale.measures.numerals import Notation, significant, write_quantity
 from kitchenscale.measures.units import TYPES, UNITS, WEIGHT
-from kitchenscale.orchestrator.chunk import IN_DECIMALS, ReadRecipe
+from kitchenscale.orchestrator.chunk import CLOSELY, FINELY, IN_DECIMALS, ReadRecipe
 
 UNIT_NAMES = tuple(UNITS)
 _CACHED_CONVERTERS, _CACHED_AMOUNTS = 2048, 128
@@ -52,7 +52,7 @@ class Converter(dict[float, Shown]):
         if paper:
             unit = self._pinned or next(iter(self._units), None) or for_cook(amount, self._kind, system).unit
             return as_paper(amount, unit, notation)
-        if self._rounding:
+        if self._rounding in (FINELY, IN_DECIMALS):
             unit = self._pinned or for_cook(amount, self._kind, system, self._units).unit
             decimal, as_chosen = self._rounding == IN_DECIMALS, self._pinned or self._style.system_chosen
             if decimal and self._kind == WEIGHT and not as_chosen:
@@ -63,7 +63,7 @@ class Converter(dict[float, Shown]):
             return in_unit(amount, unit, FINE, notation)
         if self._pinned:
             return in_unit(amount, self._pinned, ROUND, notation)
-        return for_cook(amount, self._kind, system, self._units, notation)
+        return for_cook(amount, self._kind, system, self._units, notation, self._rounding == CLOSELY)
 
 
 converter_for = lru_cache(_CACHED_CONVERTERS)(Converter)

@@ -8,7 +8,7 @@ from kitchenscale.foods.entries import FoodEntry
 from kitchenscale.foods.grams import Rate, rate_of_line
 from kitchenscale.foods.identifying import identify_by
 from kitchenscale.measures.units import COUNT
-from kitchenscale.orchestrator.chunk import Chunk, ReadRecipe
+from kitchenscale.orchestrator.chunk import CLOSELY, Chunk, ReadRecipe
 from kitchenscale.orchestrator.constraints import predicted_lines
 from kitchenscale.proportions.neighbours import (
     ENOUGH_GRAMS,
@@ -72,6 +72,8 @@ def blend_ratios(chunk: Chunk, number: int, table: FoodTable) -> None:
         moved = predictions.quantiles[list(own)] * factors
         predictions.quantiles[list(own)] = np.sort(moved)
         predictions.likeliest[list(own)] *= factors[1]
+        if factors[1] != 1:
+            predictions.rounding[list(own)] = CLOSELY
 
 
 def _foods_and_rates(table: FoodTable, lines: dict[int, FoodLine], language: str) -> dict[int, tuple[FoodEntry, Rate]]:

@@ -21,6 +21,20 @@ STEPS, LIGHTEST = 40, 0.02  # a weight is stored as a byte: so many steps a deca
 CANDIDATES = 160
 _GRAMS = np.append(0, LIGHTEST * 10 ** (np.arange(1, 256) / STEPS)).astype(np.float32)
 _ONE_FAMILY = ("oil", "stock", "sugar", "pasta")  # categories whose foods stand in for each other
+# Foods that play one part in a formula, by their category and whether they are dry.
+_ROLES = (
+    ("water/wet", "stock/wet", "milk/wet", "drink/wet"),
+    ("cheese/dry", "cheese/wet"),
+    ("fat/dry", "oil/dry"),
+    ("sugar/dry", "syrup/dry"),
+    ("flour/dry",),
+    ("meat/wet", "meat/dry"),
+    ("egg/wet",),
+    ("nut/dry",),
+    ("sweet/dry",),
+    ("alcohol/wet",),
+    ("grain/dry",),
+)
 _SOLIDS = [NUTRIENTS.index(nutrient) for nutrient in ("protein", "fat", "carbohydrate")]
 _A_FOOD = 2  # added to each share of a weight, so that one sum gives both their number and their total
 _DRY_FROM = 55  # g of solids in 100 g
@@ -34,6 +48,12 @@ def family_of(entry: FoodEntry) -> str:
     category = entry.category.name
     dry = sum(entry.per_100g[at] for at in _SOLIDS) > _DRY_FROM
     return f"{category}/{'' if category in _ONE_FAMILY else entry.id.rpartition('-')[2]}/{'dry' if dry else 'wet'}"
+
+
+def _role_of(family: str) -> int:
+    """Number a family's place in _ROLES from 1, or give 0."""
+    kind = f"{family.partition('/')[0]}/{family.rpartition('/')[2]}"
+    return next((number for number, kinds in enumerate(_ROLES, 1) if kind in kinds), 0)
 
 
 def title_words(title: str) -> list[str]:
@@ -60,6 +80,7 @@ class Similar(NamedTuple):
     grams: Floats  # [recipes, lines]: 0 if it lacks the food or its amount
     listed: NDArray[np.bool_]  # likewise: it has the food or one of its family
     exact: Floats  # likewise: the share of those grams that is the very food
+    stand_in: Floats  # likewise: the share that is other foods of its role, which the asked recipe lacks
     weighed: Floats  # likewise: the share that was written as a weight
     total: Floats  # grams
     foods: Floats  # how many it has
@@ -99,6 +120,7 @@ class RecipeIndex:
             for names in (stored.food_ids, families, stored.words)
         )
         self._families = family_of_food.astype(np.uint16)[stored.foods]
+        self._roles = np.array([_role_of(family) for family in families.tolist()])
         grams = _GRAMS[stored.weights]
         self._totals, self._counts = grams.sum(1), np.count_nonzero(stored.foods, axis=1).astype(np.float32)
         self._by_family = _Postings(self._families, len(families), grams / self._totals[:, None])
@@ -125,13 +147,15 @@ class RecipeIndex:
         # Two foods of one family, such as white and rye flour, are each matched only by itself.
         alone = (families[:, None] == families).sum(1) == 1
         matched = same | ((self._families[recipes, None] == families[:, None]) & alone[:, None])
-        amounts = matched * grams[:, None]
+        stand_ins = self._stand_ins(recipes, families, matched, grams)
+        amounts = (matched | stand_ins) * grams[:, None]
         sums = amounts.sum(2)
         return Similar(
             recipes=recipes,
             grams=sums,
             listed=matched.any(2),
             exact=(amounts * same).sum(2) / np.maximum(sums, LIGHTEST),
+            stand_in=(amounts * stand_ins).sum(2) / np.maximum(sums, LIGHTEST),
             weighed=(amounts * stored.weighed[recipes, None]).sum(2) / np.maximum(sums, LIGHTEST),
             total=self._totals[recipes],
             foods=self._counts[recipes],
@@ -141,6 +165,17 @@ class RecipeIndex:
             same_dish=(stored.titles[recipes] == (words[-1] if words else -1)).any(1),
             rarity=self._by_family.rarity[np.maximum(families, 0)],
         )
+
+    def _stand_ins(
+        self, recipes: Integers, families: Integers, matched: NDArray[np.bool_], grams: Floats
+    ) -> NDArray[np.bool_]:
+        """Count a similar recipe's further foods with the heaviest asked one of their role: its milk with the water."""
+        roles = self._roles[np.maximum(families, 0)]
+        possible = (self._roles[self._families[recipes, None]] == roles[:, None]) & (roles > 0)[:, None]
+        possible &= ~matched.any(1, keepdims=True)
+        claims = possible * (1 + (matched * grams[:, None]).sum(2, keepdims=True))
+        chosen: NDArray[np.bool_] = possible & (claims.argmax(1, keepdims=True) == np.arange(len(roles))[:, None])
+        return chosen
 
     def _best(self, families: set[int], anchor: int, words: list[int], asked: float) -> tuple[Integers, Floats]:
         """Rank by the share of a recipe's weight that is in these foods, by its foods in common, and by its title."""

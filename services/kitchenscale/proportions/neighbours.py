@@ -18,13 +18,13 @@ from kitchenscale.proportions.index import DATA, LIGHTEST, Floats, RecipeIndex, 
 WEIGHTS_FILE = DATA / "blend.npz"
 MOST_LINES, MOST_KNOWN = 8, 3  # on a longer list, or with more amounts, the network needs no help
 _LEVELS = np.array([0.1, 0.5, 0.9], np.float32)
-_SHARPNESS = 1.4  # the weights were fitted to give a whole distribution, and its median gains from sharper ones
+_MIDDLE = 0.3, 0.7  # the opinions between these quantiles are averaged, since a median would be one recipe's alone
 _LEAST_DOUBT = np.array([-0.08, 0, 0.08], np.float32)  # in log10, however well the recipes agree
 _NEAR, _FAR = 0.3, 0.8  # from the usual size, in log10
 # A pinch of salt says nothing of a dish's size, but the salt of a brine does.
 LEAST_KNOWN_SHARE, ENOUGH_GRAMS, FEW_FOODS = 0.08, 15, 4
 _LEAST_TRUST = 0.1  # below it, the network's round amount is left as it is
-_TITLE_SHARE, _TITLE_BONUS = 13, 2.0  # that feature counts for more than was fitted, as a formula goes by its name
+_TITLE_SHARE, _TITLE_BONUS = 13, 3.0  # that feature counts for more than was fitted, as a formula goes by its name
 _GATE_FEATURES = [0, 4, _TITLE_SHARE, 15]  # the weight covered, the foods lacking, the title, and the list's length
 
 
@@ -146,8 +146,11 @@ def opinions_of(similar: Similar, known: Floats) -> Opinions:
         np.full(len(grams), np.log(len(known))),
         np.full(len(grams), similar.title_asked / 10),
         similar.same_dish,
+        (similar.stand_in * shares).sum(1),
+        (similar.stand_in[:, given] * say).sum(1),
     ]
-    by_line = [similar.exact, similar.weighed, np.broadcast_to(np.log10(usual_shares + 1e-3), grams.shape)]
+    usual = np.broadcast_to(np.log10(usual_shares + 1e-3), grams.shape)
+    by_line = [similar.exact, similar.stand_in, similar.weighed, usual]
     features = np.empty((len(known) - given.sum(), len(grams), len(by_recipe) + len(by_line)), np.float32)
     features[:, :, : len(by_recipe)] = np.array(by_recipe).T
     features[:, :, len(by_recipe) :] = np.array(by_line).T[~given]
@@ -158,7 +161,7 @@ def opinions_of(similar: Similar, known: Floats) -> Opinions:
 def consensus_of(opinions: Opinions, likeness: Layers) -> Consensus:
     """Sum up the similar recipes' opinions, each weighed by its likeness."""
     scores = likeness(opinions.features)[:, :, 0] + _TITLE_BONUS * opinions.features[:, :, _TITLE_SHARE]
-    weights = np.exp(_SHARPNESS * scores) * opinions.usable + 1e-12
+    weights = np.exp(scores) * opinions.usable + 1e-12
     evidence = weights.sum(1)
     weights /= evidence[:, None]
     quantiles = _quantiles(opinions.grams, weights)
@@ -177,7 +180,10 @@ def consensus_of(opinions: Opinions, likeness: Layers) -> Consensus:
 
 
 def _quantiles(values: Floats, weights: Floats) -> Floats:
+    """Give each row's low end, the mean of its middle, and its high end."""
     order, rows = values.argsort(1, kind="stable"), np.arange(len(values))[:, None]
-    reached = weights[rows, order].cumsum(1)[:, None] >= _LEVELS[:, None]
-    quantiles: Floats = values[rows, order[rows, reached.argmax(2)]]
+    values, reached = values[rows, order], weights[rows, order].cumsum(1)
+    quantiles: Floats = values[rows, (reached[:, None] >= _LEVELS[:, None]).argmax(2)]
+    middle = np.diff(reached.clip(*_MIDDLE), prepend=_MIDDLE[0])
+    quantiles[:, 1] = (middle * values).sum(1) / middle.sum(1)
     return quantiles
