@@ -26,6 +26,7 @@ _CONDIMENT = 4  # a sauce or a rub may be this many times as strong as a dish,
 _NO_SERVINGS = 2  # and so may what names no servings, as it may be eaten in small portions
 _PICKLE = 4  # times as salty as a dish
 _NEAR = 0.4  # of any one limit
+_AT_ANY_PORTION = 2  # times the limit for a kg, from which no portion is small enough
 _UNEATABLE = 3  # times the ceiling, from which a food that only spoils a dish counts as harmful
 
 
@@ -53,7 +54,8 @@ def excesses(recipe: FoodRecipe, foods: Sequence[LineFood | None]) -> Iterator[E
     """Find the potent foods that are over their ceilings, or near them.
 
     A food that harms is over if it passes any of its limits. One that only spoils a dish must pass all that apply,
-    since a strong dish is served in small portions, and stated servings are often wrong.
+    since a strong dish is served in small portions, and stated servings are often wrong. Twice its
+    limit for a kg is enough alone.
     """
     for dose in doses(recipe, foods):
         entry = dose.entry
@@ -66,8 +68,11 @@ def excesses(recipe: FoodRecipe, foods: Sequence[LineFood | None]) -> Iterator[E
         if limits:
             times = {per: dose.grams[per] * dose.certain / limit for per, limit in limits.items()}
             per = (max if entry.harms else min)(times, key=times.__getitem__)
+            harmful = times[per] > (1 if entry.harms else _UNEATABLE)
+            if times[per] <= 1 and times.get(KG, 0) > _AT_ANY_PORTION:
+                per = KG
             if max(times.values()) > _NEAR:
-                yield Excess(dose, per, limits[per], times[per], times[per] > (1 if entry.harms else _UNEATABLE))
+                yield Excess(dose, per, limits[per], times[per], harmful)
 
 
 def doses(recipe: FoodRecipe, foods: Sequence[LineFood | None], every: bool = False) -> Iterator[Dose]:
