@@ -138,7 +138,8 @@ class AllergenWords:
                 mask |= allergens.mask_of(word.contains & kept, word.may_contain & kept)
             else:
                 mask |= word.mask
-            absent = free | word.replaces
+            replaced = word.contains & absent  # and so is the next noun: "cashew cream cheese"
+            absent = free | word.replaces | replaced
         return mask
 
     def _clauses(self, words: list[str]) -> list[Clause]:

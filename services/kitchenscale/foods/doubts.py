@@ -16,7 +16,7 @@ from kitchenscale.foods.entries import FAR_KCAL, FAR_RATIO, PLAIN, is_far_off
 from kitchenscale.foods.grams import LOST_GRAMS, Rate
 from kitchenscale.foods.identifying import Identified
 from kitchenscale.foods.names import FALLBACK
-from kitchenscale.foods.terms import CHANGES, HARMLESS, KIND, MULTIPACK, PACKS, ROUGH_VOLUMES, TERM_EFFECTS
+from kitchenscale.foods.terms import CHANGES, HARMLESS, KIND, MULTIPACK, PACKS, PARTLY, ROUGH_VOLUMES, TERM_EFFECTS
 from kitchenscale.foods.totals import Z80, Spans
 from kitchenscale.foods.usual import Usual, is_common
 from kitchenscale.foods.weights import weights_of
@@ -38,6 +38,7 @@ _BOTH_WAYS = np.array([[1.0], [-1.0]])
 # Words that are harmless but after some foods, where they name a part or a product: "apple crisp".
 _PARTS = ("heart", "meat", "pulp", "root", "skin", "top", "liquid", "pod", "rib", "bite", "crisp", "log", "cup")
 _WEIGHT_WORDS = frozenset(("g", "gram", "kg", "lb", "pound", "oz", "ounce"))
+_SLIGHT = ("herb", "spice", "greens", "water")  # no piece of these has much energy
 _SWELL = ("grain", "pasta")
 _TAKES_THE_CHOICE = 0.25  # the chance that a cook takes a line's second food
 _USUAL_KCAL, _MUCH_AT_STAKE = (
@@ -74,6 +75,8 @@ def text_features(food: Identified, kind: str | None, shared: bool, rate: Rate, 
         features.append("rough count")  # the line has a weight that could not be used
     elif kind == COUNT and rate.basis != "author" and MULTIPACK in mention.near and not mention.portions:
         features += "rough count", "rough size"
+    elif kind == COUNT and rate.basis == "category" and rate.portion == PLAIN and entry.category.name not in _SLIGHT:
+        features.append("rough size")  # the table knows no piece of this food: "1 ricotta", "2 milk"
     if rate.portion in ("inch", "batch", "part"):
         features.append("rough size")
     if shared:
@@ -86,7 +89,7 @@ def text_features(food: Identified, kind: str | None, shared: bool, rate: Rate, 
         features.append("rare")
     if mention.mark == FALLBACK:
         features.append("fallback")
-    said = set()
+    said = {"leftover food"} if PARTLY in mention.words else set()
     for word, effect, last in food.leftover:
         if effect != HARMLESS and effect != KIND and word not in mention.near:
             said.add("leftover aside")
