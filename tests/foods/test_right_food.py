@@ -91,6 +91,12 @@ def test_an_unusual_amount_is_weighed(line, language, grams):
         ("1 tsp each kosher or sea salt and pepper", [("kosher-salt", 4), ("black-pepper", 2.3)]),
         ("1 envelope plus 1 1/2 tsp gelatin", [("gelatin", 7), ("gelatin", 4.7)]),
         ("2 cups berries plus 1/2 cup sugar", [("mixed-berries", 290), ("sugar", 100)]),
+        ("350 ml double cream, plus 200 ml for topping", [("double-cream", 350), ("double-cream", 200)]),
+        ("5 tbsp butter, plus 3 tbsp melted", [("butter", 71), ("butter", 43)]),
+        ("200 g Greek yogurt (plus 4 tbsp)", [("greek-yogurt", 200), ("greek-yogurt", 62)]),
+        ("1 head garlic, halved, plus 4 cloves", [("garlic", 55), ("garlic", 16)]),
+        ("3 eggs, plus 1 for glazing", [("egg", 165), ("egg", 55)]),
+        ("1 large chicken, about 2.5 kg, giblets removed", []),
         ("8 skinless and boneless chicken thighs", []),
         ("2 cups macaroni and cheese", []),
     ],
@@ -101,6 +107,23 @@ def test_each_food_of_a_line_is_weighed(line, foods):
     if foods:
         assert weight.food == weight.foods[0].food
         assert weight.grams.value == pytest.approx(sum(each.grams.value for each in weight.foods), abs=0.01)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["1 duck, breasts only", "12 Oreos, filling removed", "1 (14 oz) can chickpeas (use half)", "1 ricotta", "2 flour"],
+)
+def test_a_line_that_is_partly_used_or_counts_what_has_no_piece_is_unsure(line):
+    assert not one(line).sure
+
+
+def test_a_capital_t_is_part_of_a_name():
+    assert one("2 T-bone steaks").food.id == "t-bone-steak"
+
+
+@pytest.mark.parametrize("line", ["1 cup cashew cream cheese", "1 cup coconut milk yogurt", "100 g quince cheese"])
+def test_a_dairy_word_in_the_name_of_a_plant_food_names_no_milk(line):
+    assert "milk" not in one(line).allergens.contains
 
 
 def test_an_amount_per_person_is_for_every_serving():

@@ -205,7 +205,7 @@ class Matcher:
             entry, named, mark, goes_on = self._entries[name.food], name.bag, name.mark, " " in name.words[-1]
             label = name.written if mark in (VARIETY, STAND_IN) else ""
         for own, opener in clauses:
-            goes_on = goes_on or (opener in self._joining and not self._no_foods.issuperset(own))
+            goes_on = goes_on or opener == "more" or (opener in self._joining and not self._no_foods.issuperset(own))
         if len(clauses) > 1:
             near = frozenset(clauses[0][0])
             if place:  # what stands before a bracket was written after it

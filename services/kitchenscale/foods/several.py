@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kitchenscale.foods.names import FALLBACK
 from kitchenscale.foods.recipes import FoodLine
 from kitchenscale.foods.table import FoodTable
-from kitchenscale.foods.terms import FLAVOUR, FOOD, PORTIONS, WORD_FORMS
+from kitchenscale.foods.terms import FLAVOUR, FOOD, HARMLESS, KIND, PORTIONS, WORD_FORMS
 from kitchenscale.foods.words import vocabulary_of as food_words_of
 from kitchenscale.measures.units import COUNT
 from kitchenscale.reading import Kind, fold, read_line, vocabulary_of
@@ -26,6 +26,7 @@ class _Patterns(NamedTuple):
     conjunction: re.Pattern[str]
     between: re.Pattern[str]
     list_end: re.Pattern[str]
+    clause_end: re.Pattern[str]
 
 
 @cache
@@ -34,7 +35,7 @@ def _patterns(language: str) -> _Patterns:
     return _Patterns(
         joins=pattern(r"[&+\d]|\b(?:{and}|{plus}|{each})"),
         before_amount=pattern(
-            r"(?:(?P<sum>[ ,;(]{0,3}(?:\+|\b{plus}))|(?P<list>,? (?:&|{and})|[,;])| {mixed_with}) ?"
+            r"(?:(?P<sum>[ ,;(]{0,3}(?:\+|\b{plus})(?: {roughly})?)|(?P<list>,? (?:&|{and})|[,;])| {mixed_with}) ?"
             r"(?=\d|(?<= )(?:{numbers}|{articles}|{fractions}) )"
         ),
         alternative=pattern(r"\b{or}"),
@@ -43,6 +44,7 @@ def _patterns(language: str) -> _Patterns:
         conjunction=pattern(r" (?:&|{and}) "),
         between=pattern(r",? (?:&|{and}) |, "),
         list_end=pattern(r" ?[(\[;]| - | (?:{or}|{remarks}|{discretionary}|{mixed_with})"),
+        clause_end=pattern(r" ?[()\[\];]|, | (?:{or}|{remarks})(?! \d)|$"),
     )
 
 
@@ -70,8 +72,10 @@ def _cut_at_next_amount(table: FoodTable, line: FoodLine, language: str) -> tupl
             break
         if before.count("(") > before.count(")") or (not joint["sum"] and patterns.remark.search(before)):
             continue
+        head = line.name[: joint.start()]
+        text = _with_its_food(table, head, text, language) if joint["sum"] else text
         reading = read_line(text, language, line.region)
-        measure, head = reading.measure, line.name[: joint.start()]
+        measure = reading.measure
         if reading.kind is not Kind.GIVEN or measure is None:
             continue
         own_end = remark.start() if (remark := patterns.remark.search(fold(reading.name), 1)) else None
@@ -93,6 +97,19 @@ def _cut_at_next_amount(table: FoodTable, line: FoodLine, language: str) -> tupl
         rest = rest._replace(region=line.region).with_parts(language)
         return line._replace(line=line.line.replace(line.name, head), name=head), rest
     return line, None
+
+
+def _with_its_food(table: FoodTable, head: str, text: str, language: str) -> str:
+    """A further amount, with the line's own food if it names none: "butter, plus 2 tbsp for the top"."""
+    clause_end = _patterns(language).clause_end
+    end, own_end = (found.start() if (found := clause_end.search(fold(each))) else 0 for each in (text, head))
+    further = read_line(text[:end], language)
+    said, own = table.mention(further.name if further.measure else "", language), table.mention(head, language)
+    is_another = said.entry and not said.name.issubset(PORTIONS)
+    if is_another or own.entry is None or any(word.effect not in (HARMLESS, KIND) for word in said.leftover):
+        return text
+    food = food_words_of(language).name_of(own.entry) if own.portions else head[:own_end]
+    return f"{text[:end]} {food}{text[end:]}"
 
 
 def _listed(table: FoodTable, line: FoodLine, language: str) -> list[FoodLine]:

@@ -69,7 +69,7 @@ class FoodWords:
             return f"{fat}%" if lean + fat == 100 else ""
         if word[-1] == "%":
             return word.replace(" ", "").replace(",", ".")
-        word = word.translate(_LIGATURES)
+        word = word.lower().translate(_LIGATURES)  # folding keeps a lone "T", which may be a tablespoon
         for ending, stem in self._endings:
             word = ending.sub(stem, word)
         return word
