@@ -153,7 +153,18 @@ def test_every_name_leads_to_its_own_food(table, language):
 @pytest.mark.parametrize("language", sorted(LANGUAGES))
 def test_a_language_spells_only_words_that_mean_something(language):
     grammar = {"", "and", "or", "per_person", "with", "more", "raw", "heaped", "drained", "peeled", "maybe", "piece"}
-    only_in_english = {"chilli", "yogurt", "flavored", "boned", "skin_on", "loose", "bouillon", "offcut", "multipack", "partly"}
+    only_in_english = {
+        "chilli",
+        "yogurt",
+        "flavored",
+        "boned",
+        "skin_on",
+        "loose",
+        "bouillon",
+        "offcut",
+        "multipack",
+        "partly",
+    }
     spelt = {word for phrases in vocabulary_of(language).phrases.values() for _, word in phrases}
     assert spelt <= {*FORMS, *PORTIONS, *PREPARATIONS, *PURPOSES, *SIZES, *grammar, *only_in_english}
 

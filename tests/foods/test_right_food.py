@@ -111,7 +111,10 @@ def test_each_food_of_a_line_is_weighed(line, foods):
 
 @pytest.mark.parametrize(
     "line",
-    ["1 duck, breasts only", "12 Oreos, filling removed", "1 (14 oz) can chickpeas (use half)", "1 ricotta", "2 flour"],
+    [
+        *("1 duck, breasts only", "12 Oreos, filling removed", "1 (14 oz) can chickpeas (use half)"),
+        *("1 ricotta", "2 flour", "1 tin shortbread", "48 pieces candy corn"),
+    ],
 )
 def test_a_line_that_is_partly_used_or_counts_what_has_no_piece_is_unsure(line):
     assert not one(line).sure

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from kitchenscale.foods.entries import FAR_KCAL, FAR_RATIO, PLAIN, is_far_off
 from kitchenscale.foods.grams import LOST_GRAMS, Rate
 from kitchenscale.foods.identifying import Identified
-from kitchenscale.foods.names import FALLBACK
+from kitchenscale.foods.names import FALLBACK, STAND_IN
 from kitchenscale.foods.terms import CHANGES, HARMLESS, KIND, MULTIPACK, PACKS, PARTLY, ROUGH_VOLUMES, TERM_EFFECTS
 from kitchenscale.foods.totals import Z80, Spans
 from kitchenscale.foods.usual import Usual, is_common
@@ -73,10 +73,10 @@ def text_features(food: Identified, kind: str | None, shared: bool, rate: Rate, 
         features.append("rough size")  # a mini muffin is a fifth of a muffin, and a baby leek half a leek
     if kind == COUNT and rate.basis != "author" and not _WEIGHT_WORDS.isdisjoint(mention.words - mention.name):
         features.append("rough count")  # the line has a weight that could not be used
-    elif kind == COUNT and rate.basis != "author" and MULTIPACK in mention.near and not mention.portions:
+    elif kind == COUNT and rate.basis != "author" and _is_unweighed_pack(food, rate):
         features += "rough count", "rough size"
-    elif kind == COUNT and rate.basis == "category" and rate.portion == PLAIN and entry.category.name not in _SLIGHT:
-        features.append("rough size")  # the table knows no piece of this food: "1 ricotta", "2 milk"
+    elif kind == COUNT and rate.basis != "author" and rate.portion == PLAIN and _is_another_piece(food, rate):
+        features.append("rough size")
     if rate.portion in ("inch", "batch", "part"):
         features.append("rough size")
     if shared:
@@ -109,6 +109,20 @@ def text_features(food: Identified, kind: str | None, shared: bool, rate: Rate, 
     if mention.also and not all(map(entry.is_like, mention.also)):
         features.append("choice")
     return features
+
+
+def _is_unweighed_pack(food: Identified, rate: Rate) -> bool:
+    """Whether one piece was weighed for a pack of many: "a six-pack of beer", "1 tin shortbread"."""
+    if MULTIPACK in food.mention.near and not food.mention.portions:
+        return True
+    named = food.mention.near - food.mention.name - {"package"}  # "12 cannelloni tubes" counts no packs
+    return rate.portion == PLAIN and any(pack in food.lead or pack in named for pack in PACKS)
+
+
+def _is_another_piece(food: Identified, rate: Rate) -> bool:
+    """Whether the piece that was weighed is another food's: its category's, or that of a stand-in."""
+    borrowed = rate.basis == "category" or food.mention.mark == STAND_IN
+    return borrowed and food.entry.category.name not in _SLIGHT
 
 
 def line_risk(food: Identified, kind: str | None, shared: bool, rate: Rate | None, language: str) -> Risk:
