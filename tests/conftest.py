@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -20,6 +21,11 @@ os.environ |= {
     "OMP_NUM_THREADS": "1",
     "no_proxy": os.environ.get("no_proxy", "") + ",127.0.0.1,127.0.0.2",
 }
+
+
+def pytest_collection_finish():
+    """Collection imports torch and every test, which each garbage collection would then walk."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -48,7 +48,7 @@ class Methods(ABC):
         timeout: float = TIMEOUT,
     ) -> Result:
         """Complete the recipe, then bring it and its method to a size that `SizedRecipe` takes, or only convert it."""
-        size = _needed(_size(servings=servings, factor=factor, pieces=pieces, pan=pan, have=have), options)
+        size = _size(servings=servings, factor=factor, pieces=pieces, pan=pan, have=have)
         return _result(self._call("RescaleRecipe", timeout, recipe=recipe, options=options, **size))
 
     def weigh_recipe(
@@ -188,7 +188,7 @@ class AsyncMethods(ABC):
         timeout: float = TIMEOUT,
     ) -> Result:
         """Complete the recipe, then bring it and its method to a size that `SizedRecipe` takes, or only convert it."""
-        size = _needed(_size(servings=servings, factor=factor, pieces=pieces, pan=pan, have=have), options)
+        size = _size(servings=servings, factor=factor, pieces=pieces, pan=pan, have=have)
         return _result(await self._call("RescaleRecipe", timeout, recipe=recipe, options=options, **size))
 
     async def weigh_recipe(
@@ -308,12 +308,6 @@ def _result(reply: Fields) -> Result:
 def _size(**size: Any) -> Fields:
     """The one size that is given, if any is."""
     return SizedRecipe(_ANY_RECIPE, **size).size
-
-
-def _needed(size: Fields, options: Options | None) -> Fields:
-    if not size and not (options and (options.system or options.measure_by)):
-        raise InvalidRecipe("give either servings or factor, or pieces, a pan or what you have; or units to convert to")
-    return size
 
 
 def _sized(recipes: Iterable[Recipe | SizedRecipe]) -> list[SizedRecipe]:

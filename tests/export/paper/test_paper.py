@@ -98,11 +98,13 @@ def test_the_four_services_run_it_and_refuse_what_it_cannot_do(bundle, fleet):
             assert caught.value.code == "FAILED_PRECONDITION"
 
 
+@pytest.mark.system
 def test_the_command_line_claims_no_range_for_it(bundle):
     assert "range" in command("predict", "salt").stdout
     assert command("predict", "salt", "--bundle", bundle).stdout.endswith(" salt\n")
 
 
+@pytest.mark.system
 def test_it_is_compared_with_the_default_on_the_lines_that_both_know(bundle, corpus, tmp_path):
     both = "--bundle=default", "--bundle", bundle, "--plots", tmp_path
     report = json.loads(command("evaluate", corpus / "valid.jsonl", *both, "--json").stdout)
@@ -111,6 +113,7 @@ def test_it_is_compared_with_the_default_on_the_lines_that_both_know(bundle, cor
     assert report["predicted_type"]["second less first"]["lmae"]["high"] < 0  # only it has seen this pantry
 
 
+@pytest.mark.system
 def test_settings_of_the_other_layout_are_refused(bundle, corpus, tmp_path):
     with pytest.raises(click.UsageError, match="--start-from does not apply"):
         command("train", corpus, "--preset=paper", "--start-from=default", "--out", tmp_path)

@@ -56,6 +56,7 @@ def share_right(row, valid, folder):
     return right / len(valid)
 
 
+@pytest.mark.system
 def test_the_study_runs_in_parts_and_ends_in_a_bundle(corpus, tmp_path):
     first = study(corpus, tmp_path, "--row=type-mlp-*").stdout
     assert (float(cell(first, "type-mlp-name")) > 0.6, cell(first, "type-bert-all")) == (True, "not run")
