@@ -67,11 +67,11 @@ def check_targets(lines: Sequence[QueryLine]) -> tuple[list[list[Target]], list[
 def check(chunk: Chunk, table: FoodTable) -> None:
     """Check the recipes that ask for it."""
     asking = {number: recipe for number, recipe in enumerate(chunk.recipes) if recipe.request.check}
-    chunk.for_each([number for number, recipe in asking.items() if recipe.tags], check_tags, table)
-    chunk.for_each([n for n, each in asking.items() if each.directions and not each.from_prose], compare_method, table)
-    guarded: dict[int, Guarded] = {}
     numbers = [number for number in asking if number not in chunk.failures]
     every = dict(zip(numbers, foods_of_recipes(chunk, numbers, table), strict=True))
+    chunk.for_each([number for number, recipe in asking.items() if recipe.tags], check_tags, every)
+    chunk.for_each([n for n, each in asking.items() if each.directions and not each.from_prose], compare_method, table)
+    guarded: dict[int, Guarded] = {}
     chunk.for_each(numbers, guard, every, table, guarded)
     judged: dict[int, _Judged] = {}  # by line, among all the chunk's
     expected = _judge_amounts(chunk, chunk.expectations, guarded, judged) if chunk.expectations else None

@@ -96,7 +96,8 @@ def begin_chunk(recipes: list[ReadRecipe]) -> Chunk:
         "source": [line.source for line in chunk.lines],
         "display": texts.copy(),
         "measure": [line.measure for line in chunk.lines],
-        "parts": [line.shown_parts for line in chunk.lines],
+        # A recipe with a size gets those of its rescaled lines.
+        "parts": [line.shown_parts if each.factor is None else None for each in recipes for line in each.lines],
     }
     for index, line in enumerate(chunk.lines):
         if line.source == "unreadable":

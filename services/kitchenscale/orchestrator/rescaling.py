@@ -81,7 +81,9 @@ def _rescale(chunk: Chunk, number: int, reader: LineReader, foods: FoodTable) ->
         if not ((latest := line.rescaled) and latest.asked == asked):
             substance = partial(line_substance, foods, recipe, place - chunk.starts[number])
             latest = line.rescaled = _rescaled(recipe, line, asked, reader, substance)
-        if latest:
+        if not latest:
+            columns["parts"][place] = line.shown_parts
+        else:
             _, new, columns["parts"][place] = latest
             columns["display"][place] = new.text
             if line.measure and new.measure:

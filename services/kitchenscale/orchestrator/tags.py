@@ -1,15 +1,16 @@
 """The part of a check that holds a recipe's tags against its lines: butter contradicts "vegan"."""
 
+from collections.abc import Mapping
+
 from kitchenscale import metrics
-from kitchenscale.foods import FoodTable, allergens
+from kitchenscale.foods import allergens
 from kitchenscale.foods.allergen_words import allergen_words
-from kitchenscale.foods.line_foods import line_food
+from kitchenscale.foods.needs import RecipeFoods
 from kitchenscale.orchestrator.chunk import Chunk
-from kitchenscale.orchestrator.weigh import food_lines
 from kitchenscale_client.results import Notice
 
 
-def check_tags(chunk: Chunk, number: int, table: FoodTable) -> None:
+def check_tags(chunk: Chunk, number: int, every: Mapping[int, RecipeFoods]) -> None:
     """Warn on the recipe, and on each line that contains what one of its tags rules out. What it may contain passes."""
     recipe = chunk.recipes[number]
     claims: dict[tuple[str, ...], str] = {}  # the first tag that makes each
@@ -20,9 +21,8 @@ def check_tags(chunk: Chunk, number: int, table: FoodTable) -> None:
     if not claims:
         return
     held: dict[int, int] = {}  # what each line contains
-    for index, line in enumerate(food_lines(recipe)):
-        if line:
-            food = line_food(table, line, recipe.language)
+    for index, food in enumerate(every[number].foods):
+        if food:
             held[index] = allergens.layers(allergens.union(each.allergens for each in (food, *food.further)))[0]
     for ruled_out, tag in claims.items():
         bits = allergens.bits_of(ruled_out)
