@@ -96,6 +96,8 @@ def test_an_unusual_amount_is_weighed(line, language, grams):
         ("200 g Greek yogurt (plus 4 tbsp)", [("greek-yogurt", 200), ("greek-yogurt", 62)]),
         ("1 head garlic, halved, plus 4 cloves", [("garlic", 55), ("garlic", 16)]),
         ("3 eggs, plus 1 for glazing", [("egg", 165), ("egg", 55)]),
+        ("2 red apples and 2 green apples", [("apple", 400), ("apple", 400)]),
+        ("4 apples, 2 apples sliced and 2 apples grated", []),
         ("1 large chicken, about 2.5 kg, giblets removed", []),
         ("8 skinless and boneless chicken thighs", []),
         ("2 cups macaroni and cheese", []),

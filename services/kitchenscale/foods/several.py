@@ -84,7 +84,8 @@ def _cut_at_next_amount(table: FoodTable, line: FoodLine, language: str) -> tupl
             continue
         if second.mark == FALLBACK and not (first.entry and joint["sum"] and measure.type == COUNT):
             continue  # "1 lemon, zested, plus 1 tbsp juice"
-        if not joint["sum"] and (second.entry is first.entry or (measure.type == COUNT and not joint["list"])):
+        restates = second.entry is first.entry and ("," in before or not patterns.conjunction.match(joint[0]))
+        if not joint["sum"] and (restates or (measure.type == COUNT and not joint["list"])):
             continue  # it says the same again, or counts the pieces that the food is cut into
         if first.entry is None and (shared := _with_noun_of(table, head, reading.name, language)):
             head = shared  # "1 red and 1 green pepper"
