@@ -98,6 +98,14 @@ def test_an_unusual_amount_is_weighed(line, language, grams):
         ("3 eggs, plus 1 for glazing", [("egg", 165), ("egg", 55)]),
         ("2 red apples and 2 green apples", [("apple", 400), ("apple", 400)]),
         ("4 apples, 2 apples sliced and 2 apples grated", []),
+        ("3 eggs, 2 whole and 1 yolk", [("egg", 110), ("egg-yolk", 17)]),
+        ("300 g chocolate, 200 g dark and 100 g milk", [("dark-chocolate", 200), ("milk-chocolate", 100)]),
+        ("1 kg meat: 500 g pork and 500 g beef", [("pork", 500), ("beef", 500)]),
+        ("3 cups cheese, 2 cups cheddar and 1 cup mozzarella", [("cheddar", 226), ("mozzarella", 113)]),
+        ("2 carrots, 1 onion and 1 leek", [("carrot", 156), ("onion", 165), ("leek", 173)]),
+        ("8 garlic cloves, 7 cloves chopped, 1 clove grated", []),
+        ("500 ml vegetable stock, made with 2 tsp bouillon powder", []),
+        ("12 chicken thighs and drumsticks (1.5 kg)", [("chicken-thigh", 750), ("chicken-drumstick", 750)]),
         ("1 large chicken, about 2.5 kg, giblets removed", []),
         ("8 skinless and boneless chicken thighs", []),
         ("2 cups macaroni and cheese", []),
@@ -120,6 +128,16 @@ def test_each_food_of_a_line_is_weighed(line, foods):
 )
 def test_a_line_that_is_partly_used_or_counts_what_has_no_piece_is_unsure(line):
     assert not one(line).sure
+
+
+@pytest.mark.parametrize(("opening", "joint"), [("100 g ", ", 100 g "), ("100 g each ", ", ")])
+def test_no_food_of_a_long_line_is_dropped_in_silence(opening, joint):
+    foods = ["rice", "peas", "carrots", "leeks"] * 5
+    assert one(opening + joint.join([*foods[:15], "butter"])).grams.value == 1600
+    too_many = one(opening + joint.join([*foods, "butter"]))
+    assert not too_many.sure
+    assert too_many.allergens.unknown
+    assert "milk" in too_many.allergens.contains
 
 
 def test_a_capital_t_is_part_of_a_name():

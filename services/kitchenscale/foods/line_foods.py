@@ -102,7 +102,7 @@ def foods_of_lines(table: FoodTable, lines: Sequence[FoodLine], language: str) -
     count = len(lines)
     for at in [at for at, (mention, _) in enumerate(names) if mention.goes_on]:
         first, *others = foods_of(table, lines[at], language)
-        if first is not lines[at]:
+        if others or first is not lines[at]:
             further[at], lines[at] = slice(len(lines), len(lines) + len(others)), first
             lines += others
             names[at], *more = table.look_up([each.name for each in (first, *others)], language)

@@ -1,18 +1,21 @@
 """Splits a line that holds several foods into a line for each: "2 eggs plus 2 yolks", "1 cup each rice and peas"."""
 
+import math
 import re
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
+from kitchenscale.foods.matching import FoodMention
 from kitchenscale.foods.names import FALLBACK
 from kitchenscale.foods.recipes import FoodLine
 from kitchenscale.foods.table import FoodTable
 from kitchenscale.foods.terms import FLAVOUR, FOOD, HARMLESS, KIND, PORTIONS, WORD_FORMS
 from kitchenscale.foods.words import vocabulary_of as food_words_of
-from kitchenscale.measures.units import COUNT
-from kitchenscale.reading import Kind, fold, read_line, vocabulary_of
+from kitchenscale.measures.units import COUNT, WEIGHT
+from kitchenscale.reading import Kind, Measure, Parts, fold, read_line, vocabulary_of
 
-MOST_FOODS = 8
+MOST_FOODS = 16
 _SEASONINGS = ("spice", "herb")
 _MIXTURES = ("sauce", "dish", "canned", "cured meat")  # the categories whose foods are named after what is in them
 
@@ -20,6 +23,7 @@ _MIXTURES = ("sauce", "dish", "canned", "cured meat")  # the categories whose fo
 class _Patterns(NamedTuple):
     joins: re.Pattern[str]  # a sign that a line may hold more than one food
     before_amount: re.Pattern[str]
+    before_parts: re.Pattern[str]
     alternative: re.Pattern[str]
     remark: re.Pattern[str]
     each: re.Pattern[str]
@@ -38,6 +42,7 @@ def _patterns(language: str) -> _Patterns:
             r"(?:(?P<sum>[ ,;(]{0,3}(?:\+|\b{plus})(?: {roughly})?)|(?P<list>,? (?:&|{and})|[,;])| {mixed_with}) ?"
             r"(?=\d|(?<= )(?:{numbers}|{articles}|{fractions}) )"
         ),
+        before_parts=pattern(r" ?(?:[,;:(]| -) ?(?=\d)"),
         alternative=pattern(r"\b{or}"),
         remark=pattern(r"[(\[]|\b(?!{links}|{mixed_with}|{plus})(?:{leads}|{remarks}|{roughly})"),
         each=pattern(r"\b(?:{each}|{of_each})(?: {links})?:? "),
@@ -55,20 +60,76 @@ def foods_of(table: FoodTable, line: FoodLine, language: str) -> list[FoodLine]:
         line.estimated or patterns.joins.search(fold(line.name)) or patterns.each.match(fold(line.line))
     ):
         return [line]
+    joints = list(islice(patterns.before_amount.finditer(fold(line.name)), MOST_FOODS))
+    if len(joints) == MOST_FOODS:
+        return _too_many(line)
     foods: list[FoodLine] = []
     rest: FoodLine | None = line
-    while rest and len(foods) < MOST_FOODS:
+    while rest and len(foods) <= MOST_FOODS:
         first, rest = _cut_at_next_amount(table, rest, language)
         foods += _listed(table, first, language)
-    return foods
+    if len(foods) > MOST_FOODS:
+        return _too_many(line)
+    return (len(foods) > 1 and _broken_down(table, line, joints, language)) or foods
+
+
+def _too_many(line: FoodLine) -> list[FoodLine]:
+    """The line as one food, and an unknown one for the others, so that it is never sure."""
+    return [line, FoodLine(line.line, "", parts=Parts())]
+
+
+def _with_amount(line: FoodLine, text: str, name: str, measure: Measure, language: str) -> FoodLine:
+    """A part of the line that has an amount of its own."""
+    low, high = (measure.amount * end / measure.value for end in (measure.least, measure.most))
+    part = FoodLine(text, name, measure.unit, measure.amount, low, high, heading=line.heading, region=line.region)
+    return part.with_parts(language)
+
+
+def _broken_down(table: FoodTable, line: FoodLine, joints: list[re.Match[str]], language: str) -> list[FoodLine]:
+    """The parts of a line whose further amounts add up to its own: "3 eggs, 2 whole and 1 yolk"."""
+    patterns, folded = _patterns(language), fold(line.name)
+    opening = patterns.before_parts.search(folded)
+    if not (opening and joints and line.amount) or line.estimated or joints[0].start() < opening.start():
+        return []
+    joints = [opening, *(joint for joint in joints if joint.start() > opening.end())]
+    head, close = line.name[: opening.start()], folded.find(")", joints[-1].end()) if "(" in opening[0] else -1
+    ends = [*(joint.start() for joint in joints[1:]), close if close > 0 else None]
+    texts = [line.name[joint.end() : end] for joint, end in zip(joints, ends, strict=True)]
+    readings = [read_line(text, language, line.region) for text in texts] if len(texts) > 1 else []
+    measures = [each.measure for each in readings if each.measure and each.measure.type == line.type]
+    if len(measures) < len(texts) or not math.isclose(sum(each.amount for each in measures), line.amount, rel_tol=0.02):
+        return []
+    names = [_of_the_whole(table, reading.name, head, language) for reading in readings]
+    whole, *parts = (mention for mention, _ in table.look_up((head, *names), language))
+    if all(part.entry is whole.entry for part in parts):
+        return [line]
+    if not all(_is_a_sort_of(part, whole) for part in parts):
+        return []  # "2 carrots, 1 onion and 1 leek"
+    return [_with_amount(line, *part, language) for part in zip(texts, names, measures, strict=True)]
+
+
+def _is_a_sort_of(part: FoodMention, whole: FoodMention) -> bool:
+    if not (part.entry and whole.entry):
+        return False
+    if whole.name <= part.name or part.entry.id in (whole.entry.id, *whole.entry.forms.values()):
+        return True
+    return (whole.entry.match == "category" or whole.mark == FALLBACK) and part.entry.category is whole.entry.category
+
+
+def _of_the_whole(table: FoodTable, name: str, head: str, language: str) -> str:
+    """A part's name, with the whole's where it needs that: the "milk" of chocolate, but not the "cheddar" of cheese."""
+    joined = f"{name} {head}" if food_words_of(language).head_last else f"{head} {name}"
+    alone, both = (mention for mention, _ in table.look_up((name, joined), language))
+    is_named = alone.entry and not alone.name.issubset(PORTIONS) and not both.name > alone.name
+    return name if is_named else joined
 
 
 def _cut_at_next_amount(table: FoodTable, line: FoodLine, language: str) -> tuple[FoodLine, FoodLine | None]:
     """The line up to a further food that has an amount of its own, and the line from there on."""
     patterns, folded = _patterns(language), fold(line.name)
-    for tried, joint in enumerate(patterns.before_amount.finditer(folded)):
+    for joint in patterns.before_amount.finditer(folded):
         before, text = folded[: joint.start()], line.name[joint.end() :]
-        if tried == MOST_FOODS or patterns.alternative.search(before) or line.estimated:
+        if patterns.alternative.search(before) or line.estimated:
             break
         if before.count("(") > before.count(")") or (not joint["sum"] and patterns.remark.search(before)):
             continue
@@ -84,6 +145,8 @@ def _cut_at_next_amount(table: FoodTable, line: FoodLine, language: str) -> tupl
             continue
         if second.mark == FALLBACK and not (first.entry and joint["sum"] and measure.type == COUNT):
             continue  # "1 lemon, zested, plus 1 tbsp juice"
+        if first.entry and "cube" in first.entry.forms and "poured" in second.entry.forms and not joint["sum"]:
+            continue  # "500 ml stock, made with 2 tsp bouillon powder"
         restates = second.entry is first.entry and ("," in before or not patterns.conjunction.match(joint[0]))
         if not joint["sum"] and (restates or (measure.type == COUNT and not joint["list"])):
             continue  # it says the same again, or counts the pieces that the food is cut into
@@ -93,9 +156,7 @@ def _cut_at_next_amount(table: FoodTable, line: FoodLine, language: str) -> tupl
             head = f"{head} {reading.name}"  # "1 stick plus 2 tbsp butter"
         elif first.entry is None:
             continue
-        low, high = (measure.amount * end / measure.value for end in (measure.least, measure.most))
-        rest = FoodLine(text, reading.name, measure.unit, measure.amount, low, high, heading=line.heading)
-        rest = rest._replace(region=line.region).with_parts(language)
+        rest = _with_amount(line, text, reading.name, measure, language)
         return line._replace(line=line.line.replace(line.name, head), name=head), rest
     return line, None
 
@@ -152,6 +213,8 @@ def _listed(table: FoodTable, line: FoodLine, language: str) -> list[FoodLine]:
     if not each and (len(set(foods)) == 1 or (any(shared) and foods[-1].category.name in _MIXTURES)):
         return [line]  # one food: "red and green peppers", "tomato and basil sauce"
     tail, share = line.name[ends[last + 1] :], 1 if each or line.estimated else 1 / len(names)
+    if share < 1 and line.type != WEIGHT and line.parts and (own := line.parts.second) and own.type == WEIGHT:
+        line = line._replace(unit="g", amount=own.amount, low=None, high=None)  # "20 oat and honey biscuits (120 g)"
     each_line = line._replace(parts=line.parts and line.parts._replace(second=None), shared=share < 1).times(share)
     return [each_line._replace(line=lead + name + tail, name=name + tail) for name in names]
 
