@@ -152,7 +152,8 @@ def test_every_name_leads_to_its_own_food(table, language):
 
 @pytest.mark.parametrize("language", sorted(LANGUAGES))
 def test_a_language_spells_only_words_that_mean_something(language):
-    grammar = {"", "and", "or", "per_person", "with", "more", "raw", "heaped", "drained", "peeled", "maybe", "piece"}
+    grammar = {"", "and", "or", "per_person", "with", "more", "maybe", "half"}
+    states = {"raw", "heaped", "drained", "peeled", "piece"}
     only_in_english = {
         "chilli",
         "yogurt",
@@ -166,7 +167,7 @@ def test_a_language_spells_only_words_that_mean_something(language):
         "partly",
     }
     spelt = {word for phrases in vocabulary_of(language).phrases.values() for _, word in phrases}
-    assert spelt <= {*FORMS, *PORTIONS, *PREPARATIONS, *PURPOSES, *SIZES, *grammar, *only_in_english}
+    assert spelt <= {*FORMS, *PORTIONS, *PREPARATIONS, *PURPOSES, *SIZES, *grammar, *states, *only_in_english}
 
 
 def test_the_table_holds_together(table):

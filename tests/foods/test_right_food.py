@@ -140,6 +140,20 @@ def test_no_food_of_a_long_line_is_dropped_in_silence(opening, joint):
     assert "milk" in too_many.allergens.contains
 
 
+@pytest.mark.parametrize(
+    ("line", "language", "sure"),
+    [
+        ("500 ml half milk, half water", "en", False),
+        ("300 ml liquid (half cream, half stock)", "en", False),
+        ("400 ml Flüssigkeit (halb Sahne, halb Wasser)", "de", False),
+        ("200 g grated cheese (half gouda, half cheddar)", "en", True),
+        ("1 cup half and half", "en", True),
+    ],
+)
+def test_a_mixture_of_halves_is_unsure_if_they_differ_much(line, language, sure):
+    assert one(line, language=language).sure is sure
+
+
 def test_a_capital_t_is_part_of_a_name():
     assert one("2 T-bone steaks").food.id == "t-bone-steak"
 
@@ -234,8 +248,9 @@ def test_lines_that_share_a_name_keep_their_own_readings_and_rates(table):
         assert [each.food.id for each in foods[texts[5]].further] == ["egg-yolk"]
 
 
-def test_an_absurd_serving_makes_a_recipe_unsure():
-    weight = weighed("500 g flour", "250 g butter", "250 g sugar", servings=1, sure_from=0)
+@pytest.mark.parametrize("lines", [("500 g flour", "250 g butter", "250 g sugar"), ("300 g sea bass", "500 g salt")])
+def test_an_absurd_serving_makes_a_recipe_unsure(lines):
+    weight = weighed(*lines, servings=1, sure_from=0)
     assert (weight.total.sure, weight.total.doubts) == (False, ["absurd_serving"])
 
 

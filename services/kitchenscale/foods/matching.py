@@ -20,6 +20,7 @@ from kitchenscale.foods.terms import (
     FLAVOURED,
     FLAVOURS,
     FOOD,
+    HALF,
     HARMLESS,
     KIND,
     PER_PERSON,
@@ -76,7 +77,7 @@ class FoodMention:
     portions: tuple[str, ...]  # what a count may count, in the order written
     leftover: tuple[Leftover, ...] = ()  # the words of `near` and `aside` that did not name it, and any grave one
     also: tuple[FoodEntry, ...] = ()  # the other foods that it names, likeliest first: choices and flavours
-    choices: tuple[FoodEntry, ...] = ()  # those of them that are offered after it, in its place
+    choices: tuple[FoodEntry, ...] = ()  # those of them that are offered in its place, or make up half of the line
     certainty: float = 1.0  # the model's probability for this food among the candidates
     goes_on: bool = False  # a further food may follow a comma or a joining word
     misspelt: bool = False
@@ -213,6 +214,11 @@ class Matcher:
             said_later = () if _SAID_LATER.isdisjoint(every) else _firmly_said(clauses[place + 1 :])
             aside = frozenset(later) if (later := [*_aside(clauses, place), *said_later]) else _NONE
         portions = _PORTIONS & near
+        also = choices = self._also(ranked, named) if len(ranked) > 1 else ()
+        if OR in every and len(ranked) > 1:
+            choices = self._choices(ranked, clauses)
+        elif also and words.count(HALF) < 2:
+            choices = ()
         return FoodMention(
             entry,
             mark,
@@ -223,8 +229,8 @@ class Matcher:
             every,
             tuple(sorted(portions, key=words.index) if len(portions) > 1 else portions),
             self._leftover(clauses, ranked, named, aside) if len(every) > len(named) else (),
-            self._also(ranked, named) if len(ranked) > 1 else (),
-            self._choices(ranked, clauses) if len(ranked) > 1 and OR in every else (),
+            also,
+            choices,
             certainty,
             goes_on,
         )

@@ -69,6 +69,7 @@ PORTIONS = (*PACKS, *WHOLES, *CUTS, *ROUGH_VOLUMES)
 PURPOSES = ("frying", "boiling_in", "coating", "dusting", "marinating", "serving")
 PER_PERSON = "per_person"
 PARTLY = "partly"  # some of what was bought is not used: "breasts only", "use half"
+HALF = "half"  # said twice, it mixes two foods: "half milk, half water"
 MULTIPACK = "multipack"  # it is counted as one, and is many times the usual piece
 
 # What a word that is no part of the food's name does to the food, from the mildest to the gravest.
@@ -100,5 +101,5 @@ FLAVOURED = ("sauce", "syrup", "sweet", "biscuit", "bread", "drink", "alcohol", 
 TERM_EFFECTS = {
     **dict.fromkeys((*PORTIONS, *SIZES, *PREPARATIONS, *FILLS, "raw", "peeled", "drained", "loose", "piece"), HARMLESS),
     **dict.fromkeys((*WORD_FORMS, "baby", "can", "jar"), KIND),
-    **dict.fromkeys(("fresh", "cube", "soaked", MULTIPACK, PARTLY), HARMLESS),
+    **dict.fromkeys(("fresh", "cube", "soaked", MULTIPACK, PARTLY, HALF), HARMLESS),
 }

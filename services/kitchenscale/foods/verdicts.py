@@ -14,9 +14,11 @@ from kitchenscale.foods.recipes import FoodRecipe
 from kitchenscale.foods.totals import EATEN, GRAMS, KCAL, Spans
 from kitchenscale.foods.usual import Usual
 from kitchenscale.foods.words import vocabulary_of
+from kitchenscale.nutrients import PLACES
 from kitchenscale_client.foods import Food
 
-_MOST_KCAL, _MOST_GRAMS, _LEAST_GRAMS = 2500, 2500, 1  # in a serving that anyone eats
+_MOST_KCAL, _MOST_SODIUM_MG, _MOST_GRAMS, _LEAST_GRAMS = 2500, 5000, 2500, 1  # in a serving that anyone eats
+_SODIUM = KCAL + PLACES["sodium_mg"]
 _MOST_OTHERS = 4
 _LINES_OF_DOUBT = 3  # a sure recipe holds no more doubt in all than so many lines that are barely sure
 _OF_A_RECIPE_TOO = ("unknown_food", "unreadable_amount", "unknown_servings")
@@ -27,7 +29,7 @@ class Judged(NamedTuple):
 
     foods: Sequence[LineFood]
     rules: Sequence[str]
-    spans: Spans  # grams, eaten grams and energy, at the size in which the recipe is written
+    spans: Spans  # grams, eaten grams and nutrients, at the size in which the recipe is written
     estimated: NDArray[np.bool]
     numbers: Factors
     usual: Usual
@@ -41,7 +43,9 @@ def verdict_columns(judged: Judged, recipes: Sequence[FoodRecipe], indexes: NDAr
     foods, rules, spans, estimated, numbers, usual, row_owners, firsts, owners = judged
     starts, count = [*firsts, len(foods)], len(recipes)
     servings = np.array([recipe.servings or 0 for recipe in recipes], float)
-    eaten, kcal = (np.bincount(row_owners, spans[:, each, 0], count).astype(float) for each in (EATEN, KCAL))
+    eaten, kcal, sodium = (
+        np.bincount(row_owners, spans[:, each, 0], count).astype(float) for each in (EATEN, KCAL, _SODIUM)
+    )
     grams, energy = spans[:, GRAMS, 0], spans[:, KCAL]
     of_choice = np.where(numbers.choice < 0, energy[:, 0], numbers.choice * spans[:, EATEN, 0])
     rows = judge(numbers.log_odds, energy, of_choice, grams, usual, servings[row_owners], estimated, kcal[row_owners])
@@ -77,7 +81,7 @@ def verdict_columns(judged: Judged, recipes: Sequence[FoodRecipe], indexes: NDAr
     together = np.ones(count)
     np.multiply.at(together, owners, probability)
     together = _shown(together)
-    too_much = (kcal > _MOST_KCAL * servings) | (eaten > _MOST_GRAMS * servings)
+    too_much = (kcal > _MOST_KCAL * servings) | (sodium > _MOST_SODIUM_MG * servings) | (eaten > _MOST_GRAMS * servings)
     absurd = (servings > 0) & (too_much | (eaten < _LEAST_GRAMS * servings))
     unsure_counts = np.bincount(owners[unsure], minlength=count)
     all_sure = (together >= thresholds**_LINES_OF_DOUBT) & (unsure_counts == 0) & ~absurd

@@ -114,7 +114,7 @@ def weigh_all(
         held, per_line = sorted({*later, *(row - 1 for row in later)}), np.bincount(row_lines)
         of_foods = _columns(texts, held, row_spans[held], asked, row_owners[held])
         columns["foods"] = Repeated((per_line * (per_line > 1)).tolist(), of_foods)
-    as_written = row_spans[:, : KCAL + 1] / row_factors[:, None, None]
+    as_written = row_spans / row_factors[:, None, None]
     judged = Judged(rows, rules, as_written, estimated, numbers, usual, row_owners, line_rows, owners)
     line_verdicts, recipe_verdicts = verdict_columns(judged, recipes, indexes)
     return Weights(recipes, Sparse(places.tolist(), columns | line_verdicts), totals | recipe_verdicts)

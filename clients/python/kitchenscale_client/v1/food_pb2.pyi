@@ -94,7 +94,7 @@ class _DoubtEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Doubt.ValueType
     DOUBT_MANY_SMALL_DOUBTS: _Doubt.ValueType  # 13
     """Of a recipe: each line is sure, but together they are too likely to hold an error."""
     DOUBT_ABSURD_SERVING: _Doubt.ValueType  # 14
-    """Of a recipe: a serving is far too large or too small. No threshold makes this sure."""
+    """Of a recipe: a serving is far too large, too small or too salty. No threshold makes this sure."""
 
 class Doubt(_Doubt, metaclass=_DoubtEnumTypeWrapper):
     """A reason why a line or a recipe is not sure."""
@@ -128,7 +128,7 @@ DOUBT_UNSURE_LINES: Doubt.ValueType  # 12
 DOUBT_MANY_SMALL_DOUBTS: Doubt.ValueType  # 13
 """Of a recipe: each line is sure, but together they are too likely to hold an error."""
 DOUBT_ABSURD_SERVING: Doubt.ValueType  # 14
-"""Of a recipe: a serving is far too large or too small. No threshold makes this sure."""
+"""Of a recipe: a serving is far too large, too small or too salty. No threshold makes this sure."""
 Global___Doubt: _TypeAlias = Doubt  # noqa: Y015
 
 class _WeightBasis:

@@ -13,7 +13,7 @@ const DOUBTS = {
   estimated_amount: "Its amount is an estimate with a wide range.",
   uncertain_use: "It is unclear how much of it is eaten.",
   many_small_doubts: "Each line is sure, but together they may well hold an error.",
-  absurd_serving: "A serving is far too large or too small.",
+  absurd_serving: "A serving is far too large, too small or too salty.",
 };
 
 const ABOUT_FOOD = ["unknown_food", "weak_match", "unexplained_words", "ambiguous_food"];
