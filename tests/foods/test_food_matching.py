@@ -165,6 +165,7 @@ def test_a_language_spells_only_words_that_mean_something(language):
         "offcut",
         "multipack",
         "partly",
+        "will_do",
     }
     spelt = {word for phrases in vocabulary_of(language).phrases.values() for _, word in phrases}
     assert spelt <= {*FORMS, *PORTIONS, *PREPARATIONS, *PURPOSES, *SIZES, *grammar, *states, *only_in_english}

@@ -22,6 +22,14 @@ from support.weighing import estimated, given, one, weighed
         ("2 cups flour (for gluten free see note)", "flour"),
         ("1/4 cup mayonnaise (sub vegan mayo)", "mayonnaise"),
         ("1 cup milk (dairy-free if needed)", "milk"),
+        ("2 cups milk (not fat-free)", "milk"),
+        ("1 cup yogurt, anything but fat-free", "yogurt"),
+        ("1 cup mayonnaise (fat-free is fine)", "mayonnaise"),
+        ("1/2 cup canned pumpkin (not pumpkin pie mix)", "pumpkin-puree"),
+        ("1 (14 oz) can diced tomatoes with garlic and olive oil", "canned-tomatoes"),
+        ("150 ml white wine (or use chicken or vegetable stock)", "white-wine"),
+        ("2 large crisp, sweet apples", "apple"),
+        ("14 ounces dry brown lentils", "lentils"),
         ("1 goose, giblets removed, trimmed or excess fat", "goose"),
         ("1 jar tomato and basil sauce", "tomato-sauce"),
         ("1/2 cup raspberry, apricot or peach jam", "jam"),
@@ -62,6 +70,9 @@ def test_a_word_that_changes_the_food_changes_its_figures(line, nutrient, least,
         ("1 teacup sugar", "en", 150),
         ("1 #10 can tomatoes", "en", 3000),
         ("1/4 cupcanola oil", "en", 55),
+        ("2 (3 1/2) pound whole chickens", "en", 3175),
+        ("1 (240) cup flour", "en", 125),
+        ("24 (2 inch) tart shells", "en", 200),
         ("12 cubes pineapple", "en", 160),
         ("2 New York strip steaks", "en", 470),
         ("1 yam (sweet potato), peeled, cut into cubes", "en", 290),
@@ -152,6 +163,16 @@ def test_no_food_of_a_long_line_is_dropped_in_silence(opening, joint):
 )
 def test_a_mixture_of_halves_is_unsure_if_they_differ_much(line, language, sure):
     assert one(line, language=language).sure is sure
+
+
+@pytest.mark.parametrize("line", ["2 spears pineapple", "1 piece pumpkin", "250 g spinach and cheese tortellini"])
+def test_a_guess_at_a_cut_or_at_shares_is_unsure(line):
+    assert not one(line, servings=4).sure
+
+
+def test_what_a_line_warns_of_is_not_its_food_in_any_language():
+    assert one("500 g Melone (keine Wassermelone)", language="de").food.id == "melon"
+    assert one("200 g de crème fraîche entière (pas allégée)", language="fr").food.id != "light-cream"
 
 
 def test_a_capital_t_is_part_of_a_name():

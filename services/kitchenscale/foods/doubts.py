@@ -39,6 +39,7 @@ _BOTH_WAYS = np.array([[1.0], [-1.0]])
 _PARTS = ("heart", "meat", "pulp", "root", "skin", "top", "liquid", "pod", "rib", "bite", "crisp", "log", "cup")
 _WEIGHT_WORDS = frozenset(("g", "gram", "kg", "lb", "pound", "oz", "ounce"))
 _SLIGHT = ("herb", "spice", "greens", "water")  # no piece of these has much energy
+_LARGE_PIECE, _CUT_FROM_IT = 700, frozenset(("piece", "spear", "pod", "segment", "section"))
 _SWELL = ("grain", "pasta")
 _TAKES_THE_CHOICE = 0.25  # the chance that a cook takes a line's second food
 _USUAL_KCAL, _MUCH_AT_STAKE = (
@@ -80,7 +81,7 @@ def text_features(food: Identified, kind: str | None, shared: bool, rate: Rate, 
     if rate.portion in ("inch", "batch", "part"):
         features.append("rough size")
     if shared:
-        features.append("shared")
+        features += "shared", "rough count"
     if food.match == "pinned":
         return features
     if food.match != "name":
@@ -120,7 +121,9 @@ def _is_unweighed_pack(food: Identified, rate: Rate) -> bool:
 
 
 def _is_another_piece(food: Identified, rate: Rate) -> bool:
-    """Whether the piece that was weighed is another food's: its category's, or that of a stand-in."""
+    """Whether the piece that was weighed is its category's, a stand-in's, or the whole of what is cut up."""
+    if rate.grams > _LARGE_PIECE and not _CUT_FROM_IT.isdisjoint(food.mention.near - food.mention.name):
+        return True  # "2 spears pineapple"
     borrowed = rate.basis == "category" or food.mention.mark == STAND_IN
     return borrowed and food.entry.category.name not in _SLIGHT
 

@@ -68,7 +68,7 @@ def rate_of_line(food: Identified, line: FoodLine, language: str, usual: Rate | 
             rate = Rate(food.entry.category.pieces["slice"], _PART_SPREAD, "category")
         elif _lost_its_unit(food, line, rate):
             rate = LOST_GRAMS
-        elif DISC in food.entry.pieces and _NARROWEST <= (across := _inches(line.name, language)) <= _WIDEST:
+        elif DISC in food.entry.pieces and _is_a_width(across := _inches(line.name, language), line.name):
             rate = Rate(food.entry.pieces[DISC] * across * across, _DISC_SPREAD, "portion", key=DISC)
     elif rate.portion == "inch":
         rate = rate._replace(grams=rate.grams * _inches(line.name, language))
@@ -90,6 +90,11 @@ def _numbered_can(language: str) -> re.Pattern[str]:
     return vocabulary_of(language).pattern(
         r"(?:#|\b{grades}\.?) ?(?P<number>\d{1,3}(?: 1/2|\.5)?)\)?[ -](?:size )?{packs}"
     )
+
+
+def _is_a_width(inches: float, name: str) -> bool:
+    """A short length is that of a strip, unless it opens the name: "(2 inch) tart shells"."""
+    return (1.5 if _LENGTH.match(name.lstrip("(")) else _NARROWEST) <= inches <= _WIDEST
 
 
 def _counts_morsels(food: Identified, line: FoodLine) -> bool:

@@ -89,7 +89,8 @@ def identify_by(table: FoodTable, line: FoodLine, mention: FoodMention, parts: P
         entry, leftover = in_its_form(table, entry, line.type, mention, lead)
     if entry.category.name in _BY_STRENGTH and ("%" in line.name or "/" in line.name):
         entry, leftover = _at_its_strength(table, entry, mention, leftover)
-    if line.amount and not _OF_AMOUNT.isdisjoint(entry.forms):
+    is_dry = entry.category.name == "pulse" and "dried" in mention.near
+    if line.amount and not is_dry and not _OF_AMOUNT.isdisjoint(entry.forms):
         weights, others = weights_of("reading"), readings(entry, line, mention, lead)
         score, other = max((weights.score(features), food) for food, features in others)
         entry, loser = (table.entries[other], entry) if score > 0 else (entry, table.entries[other])

@@ -26,8 +26,10 @@ from kitchenscale.foods.terms import (
     PER_PERSON,
     PORTIONS,
     PURPOSES,
+    TERM_EFFECTS,
     TRUE_ANYWHERE,
     UNKNOWN,
+    WILL_DO,
 )
 from kitchenscale.foods.weights import share_of_best, weights_of
 from kitchenscale.foods.words import (
@@ -45,7 +47,7 @@ from kitchenscale.foods.words import (
 )
 
 MATCHES = ("pinned", "name", "spelling", "similar", "category", "unknown")
-_BREAKS = frozenset((COMMA, LINK, "more", AND, OR, MAYBE, OPEN, CLOSE, PER_PERSON, *PURPOSES))
+_BREAKS = frozenset((COMMA, LINK, "more", AND, OR, MAYBE, OPEN, CLOSE, WILL_DO, PER_PERSON, *PURPOSES))
 _PORTIONS = frozenset(PORTIONS)
 _PARTS = _PORTIONS | {"juice", "zest", "ground", "frozen"}  # words that join a food's in a compound
 _SAID_LATER = TRUE_ANYWHERE | DIETS
@@ -115,6 +117,8 @@ class Matcher:
         # What a further food may follow. Only in English does every joining word open a clause.
         self._joining = {COMMA, LINK, "more", AND, *([""] if borrowed else [])}
         self._no_foods = frozenset(vocabulary.effects.keys() - self.names.by_noun.keys())
+        # No name reaches from one of these across a comma: "crisp, sweet apples" are no apple crisp.
+        self._adjectives = {word for word, effect in vocabulary.effects.items() if effect == HARMLESS} - {*TERM_EFFECTS}
         self._listed = frozenset((*vocabulary.effects, *self.names.words, *_BREAKS))
         self._leftovers = {word: Leftover(word, effect) for word, effect in vocabulary.effects.items()}
 
@@ -247,6 +251,8 @@ class Matcher:
                 own.append(word)
             elif word == CLOSE:
                 clauses, own = outside, outside[-1][0]
+            elif word == WILL_DO:
+                clauses[-1] = own, MAYBE if own is not outside[0][0] else ""
             elif own or clauses[-1][1] != MAYBE or word == OPEN:  # the "in" of "swap in" opens no clause
                 clauses, own = inside if word == OPEN else clauses, []
                 clauses.append((own, word))
@@ -266,12 +272,15 @@ class Matcher:
             while at >= 0:
                 if words[at] in nouns and (names := self.names.with_noun(words[at], bag)):
                     here = _placed(names, words, place, at)
-                    found += here
+                    if here[0].layout != "aside" or words[at] not in self._adjectives:
+                        found += here
                     if here[0].layout == "together":
                         at -= len(here[0].name.words) - 1
                 at -= 1
             if opener in (OR, AND) and place and len(words) > 1 and self._vocabulary.head_last:
-                found += self._with_shared_noun(clauses, place)
+                named = next((each.place for each in found if each.name.mark != FALLBACK), place)
+                if all(opener != LINK for _, opener in clauses[named + 1 : place]):  # "tuna with lemon and olive oil"
+                    found += self._with_shared_noun(clauses, place)
         return found[:_MOST_CANDIDATES]
 
     def _with_shared_noun(self, clauses: Sequence[Clause], place: int) -> list[Candidate]:

@@ -69,6 +69,7 @@ PORTIONS = (*PACKS, *WHOLES, *CUTS, *ROUGH_VOLUMES)
 PURPOSES = ("frying", "boiling_in", "coating", "dusting", "marinating", "serving")
 PER_PERSON = "per_person"
 PARTLY = "partly"  # some of what was bought is not used: "breasts only", "use half"
+WILL_DO = "will_do"  # its clause only offers, or warns of, what it names: "(fat-free is fine)"
 HALF = "half"  # said twice, it mixes two foods: "half milk, half water"
 MULTIPACK = "multipack"  # it is counted as one, and is many times the usual piece
 

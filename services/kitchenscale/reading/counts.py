@@ -15,6 +15,8 @@ _FIRST_WORD = re.compile(r" ?(?P<word>[^\W\d_]{1,30}+)(?P<dot>\.)?(?P<more> [^\W
 _SPACED_THOUSANDS = re.compile(r"\d{1,2} \d{3} ?(?:g|ml)")
 _WORDS_BEFORE_SIZE = re.compile(r"(?: [^\W\d][^\W\d-]{0,15}(?:-[^\W\d]{1,15})?[,.]?){1,3}(?= \(?\d)")
 _NAME_FOLLOWS = re.compile(r" [^\W\d]")
+_BARE_NUMBER = re.compile(r"\d[\d/., -]{0,12}")
+_PACK_UNITS = ("g", "kg", "ounce", "lb", "ml", "l")
 _PLURAL = re.compile(r"s\b")
 _LONGEST_ABBREVIATION = 5
 
@@ -54,6 +56,10 @@ class Counts:
         brackets = BRACKETS.match(text, end)
         unit = self._measures.units.read(text, brackets.end()) if brackets else None
         if brackets and unit and not unit.meaning.doubt:
+            if _BARE_NUMBER.fullmatch(brackets["inside"]) and unit.meaning.unit in _PACK_UNITS:  # "1 (3 1/2) lb hen"
+                closed_later = f"{text[: brackets.end() - 1]}{text[brackets.end() : unit.end]}){text[unit.end :]}"
+                if split := self._size_then_pack(closed_later, count, end):
+                    return split
             size = range(*brackets.span())
             return Split(measure._replace(unit=unit.meaning.unit), scanner.name(text, unit.end), start, size=size)
         described = self._described_size(text, count, end)
