@@ -37,6 +37,7 @@ _OTHER_AMOUNT = re.compile(r"[a-z] [\d¼-¾][\d/.,¼-¾ -]{0,8}[^\W\d]")
 _FORM_WORDS = frozenset((*WORD_FORMS, *IMPLIED, *RULED_OUT, *CHANGED_CATEGORIES))
 _MAY_CHANGE = frozenset((*CHANGED_CATEGORIES, *CHANGED_NUTRIENTS))
 _SQUEEZED = frozenset(("juice", "zest"))  # only that part is eaten
+_DRY_OR_CANNED = frozenset(("dried", "can", "jar"))
 _NONE: frozenset[str] = frozenset()
 _OF_AMOUNT = frozenset(AMOUNT_FORMS)
 # The steps at which the model tells amounts apart, in ml, g and pieces.
@@ -89,8 +90,8 @@ def identify_by(table: FoodTable, line: FoodLine, mention: FoodMention, parts: P
         entry, leftover = in_its_form(table, entry, line.type, mention, lead)
     if entry.category.name in _BY_STRENGTH and ("%" in line.name or "/" in line.name):
         entry, leftover = _at_its_strength(table, entry, mention, leftover)
-    is_dry = entry.category.name == "pulse" and "dried" in mention.near
-    if line.amount and not is_dry and not _OF_AMOUNT.isdisjoint(entry.forms):
+    is_stated = entry.category.name == "pulse" and not _DRY_OR_CANNED.isdisjoint((*mention.near, *lead))
+    if line.amount and not is_stated and not _OF_AMOUNT.isdisjoint(entry.forms):
         weights, others = weights_of("reading"), readings(entry, line, mention, lead)
         score, other = max((weights.score(features), food) for food, features in others)
         entry, loser = (table.entries[other], entry) if score > 0 else (entry, table.entries[other])

@@ -26,7 +26,6 @@ from kitchenscale.foods.terms import (
     PER_PERSON,
     PORTIONS,
     PURPOSES,
-    TERM_EFFECTS,
     TRUE_ANYWHERE,
     UNKNOWN,
     WILL_DO,
@@ -117,8 +116,6 @@ class Matcher:
         # What a further food may follow. Only in English does every joining word open a clause.
         self._joining = {COMMA, LINK, "more", AND, *([""] if borrowed else [])}
         self._no_foods = frozenset(vocabulary.effects.keys() - self.names.by_noun.keys())
-        # No name reaches from one of these across a comma: "crisp, sweet apples" are no apple crisp.
-        self._adjectives = {word for word, effect in vocabulary.effects.items() if effect == HARMLESS} - {*TERM_EFFECTS}
         self._listed = frozenset((*vocabulary.effects, *self.names.words, *_BREAKS))
         self._leftovers = {word: Leftover(word, effect) for word, effect in vocabulary.effects.items()}
 
@@ -272,8 +269,7 @@ class Matcher:
             while at >= 0:
                 if words[at] in nouns and (names := self.names.with_noun(words[at], bag)):
                     here = _placed(names, words, place, at)
-                    if here[0].layout != "aside" or words[at] not in self._adjectives:
-                        found += here
+                    found += [each for each in here if each.layout != "aside" or not self._is_made(each.name)]
                     if here[0].layout == "together":
                         at -= len(here[0].name.words) - 1
                 at -= 1
@@ -282,6 +278,11 @@ class Matcher:
                 if all(opener != LINK for _, opener in clauses[named + 1 : place]):  # "tuna with lemon and olive oil"
                     found += self._with_shared_noun(clauses, place)
         return found[:_MOST_CANDIDATES]
+
+    def _is_made(self, name: FoodName) -> bool:
+        """Whether it and its noun name a dish. Unlike "onion, fried", no such name is turned about: "tart, apple"."""
+        both = name, self.names.alone.get(name.words[-1], name)
+        return all(self._entries[each.food].category.name in ("dish", "biscuit") for each in both)
 
     def _with_shared_noun(self, clauses: Sequence[Clause], place: int) -> list[Candidate]:
         """In "almond, oat or soy milk", the first choices take their noun from the last."""
