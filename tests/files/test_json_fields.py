@@ -59,6 +59,7 @@ def test_an_amount_in_doubt_is_refused(entry, cause):
     [
         {"ingredients": CAKE, "frosting_ingredients": ICING},
         {"ingredients": CAKE, "ingredientsForTheTop": "\n".join(ICING)},
+        {"ingredients": CAKE, "ingredients for the icing that goes on top once the cake has cooled right down": ICING},
         {"ingredients": CAKE, "components": [{"name": "Icing", "ingredients": ICING}]},
         {"ingredients": CAKE, "sections": {"Icing": ICING}},
         {"dry_ingredients": CAKE, "wet_ingredients": ICING},

@@ -33,13 +33,14 @@ def all_ingredients(node: Mapping[Any, Any], fields: dict[str, Any], leftovers: 
     lines = read_ingredients(names.take(fields, names.INGREDIENTS), leftovers)
     if not isinstance(lines, list | None):
         return lines
-    lists = ((name, entries) for name, value in left_in(node, fields) if (entries := _listed(value))) if fields else ()
-    for name, entries in islice(lists, _MOST_LISTS):
+    left = zip(list(fields), left_in(node, fields), strict=True) if fields else ()
+    lists = ((field, name, entries) for field, (name, value) in left if (entries := _listed(value)))
+    for field, name, entries in islice(lists, _MOST_LISTS):
         own = Leftovers()
         if (joined := _with_list(lines or [], name, entries, own)) is not None:
             lines = joined
             leftovers.names |= own.names
-            del fields[key(name)]
+            del fields[field]
     return lines
 
 
