@@ -122,7 +122,7 @@ def test_a_fault_in_a_price_list_is_named(rows, message):
         ("", "no header row"),
         ("flour,1 kg,1", "no header row"),
         (b"PK\x03\x04", "Excel"),
-        (gzip.compress(b""), "compressed"),
+        (gzip.compress(b"", mtime=0), "compressed"),
     ],
 )
 def test_what_is_no_price_list_is_refused(table, content, message):
