@@ -215,11 +215,14 @@ class Matcher:
             said_later = () if _SAID_LATER.isdisjoint(every) else _firmly_said(clauses[place + 1 :])
             aside = frozenset(later) if (later := [*_aside(clauses, place), *said_later]) else _NONE
         portions = _PORTIONS & near
-        also = choices = self._also(ranked, named) if len(ranked) > 1 else ()
-        if OR in every and len(ranked) > 1:
-            choices = self._choices(ranked, clauses)
-        elif also and words.count(HALF) < 2:
-            choices = ()
+        also: tuple[FoodEntry, ...] = ()
+        choices: tuple[FoodEntry, ...] = ()
+        if len(ranked) > 1:
+            also = self._also(ranked, named)
+            if OR in every:
+                choices = self._choices(ranked, clauses)
+            elif words.count(HALF) > 1:
+                choices = also
         return FoodMention(
             entry,
             mark,

@@ -121,9 +121,8 @@ def lone_line(text: str, language: str, region: str | None) -> FoodLine:
     """Read a line that is in no recipe."""
     reading = read_line(text, language, region)
     line = FoodLine(text, reading.name, region=region)
-    if measure := reading.measure:
-        low, high = measure.least * measure.size, measure.most * measure.size
-        line = line._replace(unit=measure.unit, amount=measure.amount, low=low, high=high)
+    if reading.measure:
+        line = line.with_measure(reading.measure)
     return line.with_parts(language)
 
 

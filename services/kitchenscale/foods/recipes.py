@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kitchenscale.foods.uses import Use
 from kitchenscale.measures.units import UNITS
-from kitchenscale.reading import Parts, read_parts
+from kitchenscale.reading import Measure, Parts, read_parts
 from kitchenscale_client.foods import LineWeight, RecipeWeight
 
 _TYPES: dict[str | None, str] = {name: unit.type for name, unit in UNITS.items()}
@@ -36,6 +36,11 @@ class FoodLine(NamedTuple):
     def with_parts(self, language: str) -> "FoodLine":
         """The line, taken apart if it has not been."""
         return self if self.parts else self._replace(parts=read_parts(self.line, language, self.region))
+
+    def with_measure(self, measure: Measure) -> "FoodLine":
+        """The line with a written amount."""
+        low, high = measure.least * measure.size, measure.most * measure.size
+        return self._replace(unit=measure.unit, amount=measure.amount, low=low, high=high)
 
     def times(self, factor: float) -> "FoodLine":
         """The line with its amount and both ends multiplied."""

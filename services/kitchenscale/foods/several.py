@@ -80,9 +80,7 @@ def _too_many(line: FoodLine) -> list[FoodLine]:
 
 def _with_amount(line: FoodLine, text: str, name: str, measure: Measure, language: str) -> FoodLine:
     """A part of the line that has an amount of its own."""
-    low, high = (measure.amount * end / measure.value for end in (measure.least, measure.most))
-    part = FoodLine(text, name, measure.unit, measure.amount, low, high, heading=line.heading, region=line.region)
-    return part.with_parts(language)
+    return FoodLine(text, name, heading=line.heading, region=line.region).with_measure(measure).with_parts(language)
 
 
 def _broken_down(table: FoodTable, line: FoodLine, joints: list[re.Match[str]], language: str) -> list[FoodLine]:
@@ -92,10 +90,13 @@ def _broken_down(table: FoodTable, line: FoodLine, joints: list[re.Match[str]], 
     if not (opening and joints and line.amount) or line.estimated or joints[0].start() < opening.start():
         return []
     joints = [opening, *(joint for joint in joints if joint.start() > opening.end())]
-    head, close = line.name[: opening.start()], folded.find(")", joints[-1].end()) if "(" in opening[0] else -1
+    if len(joints) < 2:
+        return []
+    head = line.name[: opening.start()]
+    close = folded.find(")", joints[-1].end()) if "(" in opening[0] else -1
     ends = [*(joint.start() for joint in joints[1:]), close if close > 0 else None]
     texts = [line.name[joint.end() : end] for joint, end in zip(joints, ends, strict=True)]
-    readings = [read_line(text, language, line.region) for text in texts] if len(texts) > 1 else []
+    readings = [read_line(text, language, line.region) for text in texts]
     measures = [each.measure for each in readings if each.measure and each.measure.type == line.type]
     if len(measures) < len(texts) or not math.isclose(sum(each.amount for each in measures), line.amount, rel_tol=0.02):
         return []
